@@ -1,0 +1,75 @@
+"""Everything that Delvekit raises on purpose."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+class DelvekitError(Exception):
+    """Bad input. The message is for the user: it names the place, the cause and the likely fix."""
+
+    code = "bad-input"
+
+
+class LimitError(DelvekitError):
+    """Input past a stated limit. The message ends "the limit is ..."."""
+
+    code = "limit"
+
+
+class Refusal(DelvekitError):
+    """A command that the rules do not allow now. It has changed nothing."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing wrong with a file."""
+
+    file: str
+    key: str
+    cause: str
+    fix: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        file = f"{self.file}:{self.line}" if self.line else self.file
+        text = ": ".join(part for part in (file, self.key, self.cause) if part)
+        return f"{text.rstrip('.')}. {self.fix}" if self.fix else text
+
+
+class PackError(DelvekitError):
+    """Content that cannot be loaded, with every problem that was found in it."""
+
+    code = "bad-pack"
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The likely fix for an unknown name: the nearest known one, or else some of the choices."""
+    choices = sorted(known)
+    by_fold = {choice.casefold(): choice for choice in choices}
+    if near := get_close_matches(word.casefold()[:100], by_fold, n=1):
+        return f'Did you mean "{by_fold[near[0]]}"?'
+    if not choices:
+        return "None is defined."
+    more = f" and {len(choices) - 12} more" if len(choices) > 12 else ""
+    return f"Choose from {', '.join(choices[:12])}{more}."
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> DelvekitError:
+    """The error for a name that is not among the known ones."""
+    return DelvekitError(f'There is no {what} "{word}". {suggest(word, known)}')
