@@ -1,0 +1,139 @@
+"""Files as people really save them, and writes that never lose one."""
+
+import codecs
+import errno
+import os
+import re
+import secrets
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from delvekit.errors import DelvekitError, LimitError
+
+MAX_FILE_BYTES = 32 * 2**20
+
+StrPath = str | os.PathLike[str]
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe58\ufe63\uff0d", "-")
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
+)
+
+_CAUSES = {
+    errno.ENOENT: "there is no such file or folder. Check the path",
+    errno.ENOSPC: "the disk is full. Free some space and try again",
+    errno.EDQUOT: "the disk quota is used up. Free some space and try again",
+    errno.EROFS: "the disk is read-only. Choose another folder",
+    errno.EACCES: "permission is denied. It may be read-only, or open in another program",
+    errno.EISDIR: "it is a folder, not a file",
+    errno.ENOTDIR: "part of the path is a file, not a folder",
+    errno.EEXIST: "part of the path is a file, not a folder",
+}
+
+
+def os_error(path: StrPath, error: OSError, verb: str) -> DelvekitError:
+    """What to tell a user whose file could not be read or written."""
+    cause = _CAUSES.get(error.errno or 0, error.strerror or str(error))
+    return DelvekitError(f"Cannot {verb} {path}: {cause}.")
+
+
+def check_size(size: int, name: StrPath) -> None:
+    """Refuse a file, an upload or an archive's member that is too large to read."""
+    if size > MAX_FILE_BYTES:
+        raise LimitError(f"{name} is too large: the limit is {MAX_FILE_BYTES // 2**20} MiB.")
+
+
+def read_bytes(path: StrPath) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, path)
+            data = file.read(MAX_FILE_BYTES + 1)  # A pipe does not know its size.
+    except OSError as error:
+        raise os_error(path, error, "read") from error
+    check_size(len(data), path)
+    return data
+
+
+def read_text(path: StrPath) -> str:
+    return decode(read_bytes(path), path)
+
+
+def decode(data: bytes, name: StrPath = "The file") -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, with no BOM, composed accents and \\n for newlines."""
+    check_size(len(data), name)
+    for encoding in _encodings(data):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return unicodedata.normalize("NFC", re.sub("\r+\n|\r", "\n", text))
+    raise DelvekitError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    # A statistical guess is no use here: it reads the one accent of a short file as Baltic.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    if b"\0" in data[:2]:
+        return ("utf-16-be",) if data[0] == 0 else ("utf-16-le",)
+    return ("utf-8-sig",) if data.startswith(codecs.BOM_UTF8) else ("utf-8", "cp1252")
+
+
+def plain(text: str) -> str:
+    """Undo a word processor's work: its dashes, curly quotes, and odd or invisible spaces."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+
+
+def slug(name: str) -> str:
+    """The id for a name: lower case, with hyphens between its words."""
+    return "-".join(re.findall(r"[^\W_]+", plain(name).lower().replace("'", "")))
+
+
+def write_text(path: StrPath, text: str, *, overwrite: bool = False) -> None:
+    write_bytes(path, text.encode(), overwrite=overwrite)
+
+
+def write_bytes(path: StrPath, data: bytes, *, overwrite: bool = False) -> None:
+    """Write a whole file or none of it, making its folder if need be."""
+    _write({Path(path): data}, overwrite)
+
+
+def write_files(
+    folder: StrPath, files: Mapping[str, str | bytes], *, overwrite: bool = False
+) -> list[Path]:
+    """Write several files into a folder. None is touched until all are safely on the disk."""
+    contents = {
+        Path(folder, name): content.encode() if isinstance(content, str) else content
+        for name, content in files.items()
+    }
+    _write(contents, overwrite)
+    return list(contents)
+
+
+def _write(contents: Mapping[Path, bytes], overwrite: bool) -> None:
+    if not overwrite and (taken := [str(path) for path in contents if os.path.lexists(path)]):
+        raise DelvekitError(
+            f"{', '.join(taken)} already exist{'s' * (len(taken) == 1)}, so nothing was written. "
+            "Choose another place, or overwrite with --force."
+        )
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = path.parent / f".{secrets.token_hex(8)}.tmp"
+            with drafts[path].open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise os_error(path, error, "write") from error
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()

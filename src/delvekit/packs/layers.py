@@ -1,0 +1,197 @@
+"""Packs as plain data: files read, laid over one another, and each key traced to its line."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from delvekit.errors import DelvekitError, PackError, Problem
+from delvekit.files import StrPath, check_size, plain, read_text
+from delvekit.packs.lines import Key, dotted, key_lines
+
+MAX_DEPTH = 40
+MAX_FILES = 2000
+
+Table = dict[str, Any]
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_TOML_FIXES = {
+    "Cannot declare": "A table can be opened only once in a file: merge the two.",
+    "Cannot overwrite": "This key is already set: remove one of the two.",
+    "Duplicate inline": "This key is already set: remove one of the two.",
+    "Invalid value": 'Put text and dice in quotes ("1d6"), and write true or false in lower case.',
+    "Expected newline": 'Put text and dice in quotes ("1d6"), and write decimals with a point.',
+    "Expected '='": "Write key = value. A key with spaces or accents needs quotes.",
+    "Expected ']'": "Close the heading with ]. An id with spaces or accents needs quotes.",
+    "Unclosed array": "Put commas between the entries, and ] after the last.",
+    "Unclosed inline": "Put commas between the keys, quote any dice, and end the line with }.",
+    "Invalid initial character": "Keep a { ... } table on one line, with no comma before the }.",
+    "Illegal character": "Close the quotes before the end of the line.",
+    "Unescaped": "Write \\\\ for a backslash, or use 'single quotes'.",
+}
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One file's worth of a pack."""
+
+    name: str
+    data: Table
+    text: str = ""
+    built_in: bool = False
+
+    @cached_property
+    def lines(self) -> dict[Key, int]:
+        return key_lines(self.text)
+
+    def reach(self, key: Key) -> int:
+        """How many steps of the key this layer holds."""
+        node: Any = self.data
+        for depth, step in enumerate(key):
+            try:
+                node = node[step] if isinstance(node, dict | list) else {}[step]
+            except (LookupError, TypeError):
+                return depth
+        return len(key)
+
+
+def origin(layers: Sequence[Layer], key: Key) -> tuple[Layer, int | None]:
+    """The layer and line that gave a key its value, or that came nearest to doing so."""
+    layer = max(reversed(layers), key=lambda layer: layer.reach(key))
+    return layer, layer.lines.get(key[: layer.reach(key)])
+
+
+def merge(tables: Iterable[Mapping[str, Any]]) -> Table:
+    """A deep copy of later tables laid over earlier ones. Tables merge; all else is replaced."""
+    merged: Table = {}
+    for table in tables:
+        _lay(merged, table)
+    return merged
+
+
+def _lay(under: Table, over: Mapping[str, Any]) -> None:
+    for key, value in over.items():
+        if isinstance(value, Mapping) and isinstance(under.get(key), dict):
+            _lay(under[key], value)
+        else:
+            under[key] = _copy(value)
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _copy(each) for key, each in value.items()}
+    return [_copy(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def data_layer(name: str, data: Mapping[str, Any], text: str = "") -> Layer:
+    """A layer of plain data from anywhere."""
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if isinstance(node, dict) else node)
+            if isinstance(child, dict | list | tuple)
+        ]
+    if level:
+        raise _too_deep(name)
+    return Layer(name, dict(data), text)
+
+
+def _too_deep(name: str) -> PackError:
+    cause = f"Tables and lists are nested too deeply: the limit is {MAX_DEPTH} levels."
+    return PackError([Problem(name, "", cause)])
+
+
+def parse(name: str, text: str) -> Layer:
+    check_size(len(text), name)
+    # tomllib takes quadratic time and memory over a key of thousands of dotted parts.
+    if re.search(rf"(?m)^[\[ \t]*+(?:[\w\"' \t-]++\.){{{MAX_DEPTH * 5}}}", text):
+        raise _too_deep(name)
+    try:
+        return data_layer(name, tomllib.loads(text), text)
+    except RecursionError:
+        raise _too_deep(name) from None
+    except ValueError as error:
+        raise PackError([_syntax_problem(name, text, str(error))]) from None
+
+
+def _syntax_problem(name: str, text: str, message: str) -> Problem:
+    lines = text.split("\n")
+    position = _POSITION.search(message)
+    number = int(position[1] or len(lines)) if position else None
+    line = lines[number - 1].strip() if number else ""
+    fix = next((fix for start, fix in _TOML_FIXES.items() if message.startswith(start)), "")
+    if plain(line) != line:
+        fix = f"Retype this line's curly quotes, long dashes or odd spaces as plain ones. {fix}"
+    shown = f" in `{line[:80]}`" if line else ""
+    cause = f"This is not valid TOML: {_POSITION.sub('', message)}{shown}"
+    return Problem(name, "", cause, fix.strip(), number)
+
+
+def read(paths: Iterable[StrPath]) -> list[Layer]:
+    """Every file of these packs, in order. A folder's files are read in order of name."""
+    layers: list[Layer] = []
+    problems: list[Problem] = []
+    for path in map(Path, paths):
+        pack: list[Layer] = []
+        for file in _files(path, problems):
+            try:
+                pack.append(parse(str(file), read_text(file)))
+            except PackError as error:
+                problems += error.problems
+            except DelvekitError as error:
+                problems.append(Problem("", "", str(error)))
+        problems += _clashes(pack)
+        layers += pack
+    if problems:
+        raise PackError(problems)
+    return layers
+
+
+def _files(path: Path, problems: list[Problem]) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(
+        file
+        for file in path.rglob("*.[tT][oO][mM][lL]")
+        if file.name != "pyproject.toml"
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+    if not files:
+        fix = "Start a pack with `delvekit new`."
+        problems.append(Problem(str(path), "", "This folder holds no .toml file", fix))
+    if len(files) > MAX_FILES:
+        cause = f"This folder holds too many .toml files: the limit is {MAX_FILES}."
+        problems.append(Problem(str(path), "", cause))
+        return []
+    return files
+
+
+def _clashes(pack: Sequence[Layer]) -> Iterator[Problem]:
+    """Files of one folder are peers, so neither may silently overrule the other."""
+    if len(pack) < 2:
+        return
+    seen: dict[Key, tuple[Layer, Any]] = {}
+    for layer in pack:
+        for key, value in _leaves(layer.data, ()):
+            first, first_value = seen.setdefault(key, (layer, value))
+            if first is not layer and first_value != value:
+                yield Problem(
+                    layer.name,
+                    dotted(key),
+                    f"This is also set in {first.name}:{first.lines.get(key)}",
+                    "Remove one, or move the override to a pack of its own and give that last.",
+                    layer.lines.get(key),
+                )
+
+
+def _leaves(table: Table, key: Key) -> Iterator[tuple[Key, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*key, name))
+        else:
+            yield (*key, name), value
