@@ -1,0 +1,320 @@
+"""What a GM can tell the tracker to do. The HTTP API takes these same models as JSON."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+
+from delvekit.errors import DelvekitError
+
+MAX_COMBATANTS = 500
+MAX_NAME = 100
+MAX_NUMBER = 1_000_000
+MAX_ROLLS = 100
+MAX_TEXT = 2000
+
+Faction = Literal["friend", "foe", "neutral"]
+State = Literal["on", "skip", "off"]
+Expiry = Literal["never", "roll", "action", "hit"]
+Tick = Literal["start", "end"]
+
+Id = Annotated[int, Field(ge=1, le=2**31)]
+Ids = Annotated[tuple[Id, ...], Field(max_length=MAX_COMBATANTS)]
+Amount = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+Number = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Initiative = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME)]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Targets = Ids | Literal["allies", "enemies"]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+
+class _Rolled(_Model):
+    rolls: Annotated[tuple[Number, ...], Field(max_length=MAX_ROLLS)] = ()
+    """Dice thrown at the table, in order, before bonuses. The tracker rolls any that are left."""
+
+
+class Sheet(_Model):
+    """A combatant that is typed in, and not taken from a pack."""
+
+    name: Name
+    max_hp: Annotated[int, Field(ge=1, le=MAX_NUMBER)]
+    defence: Number | None = None
+    """Armour class, or parry and dodge."""
+    attack: Number | None = None
+    """Melee and ranged attack."""
+    damage: Text = ""
+    """Such as "slashing 1d8+2". It gives the combatant the actions "melee" and "ranged"."""
+    stats: Annotated[dict[Name, Number], Field(max_length=100)] = {}
+    labels: Annotated[tuple[Text, ...], Field(max_length=20)] = ()
+    race: Word = ""
+    type: Word = ""
+    size: Word = ""
+    alignment: Word = ""
+
+
+class Add(_Model):
+    """Add combatants. In a fight they roll initiative, unless it is given, and take their place."""
+
+    type: Literal["add"] = "add"
+    creature: Name | Sheet
+    """The id of a creature in the pack, or a sheet."""
+    count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS)] = 1
+    name: Name | None = None
+    faction: Faction = "foe"
+    hidden: bool = False
+    initiative: Initiative | None = None
+
+
+class AddEncounter(_Model):
+    """Add one of the pack's encounters: its party as friends, and its foes."""
+
+    type: Literal["add-encounter"] = "add-encounter"
+    encounter: Name
+
+
+class Remove(_Model):
+    """Take a combatant out. If it was their turn, the next one's starts."""
+
+    type: Literal["remove"] = "remove"
+    combatant: Id
+
+
+class Edit(_Model):
+    """Set a combatant's fields directly. Those left out stay as they are."""
+
+    type: Literal["edit"] = "edit"
+    combatant: Id
+    name: Name | None = None
+    faction: Faction | None = None
+    hidden: bool | None = None
+    hp: Amount | None = None
+    temporary_hp: Amount | None = None
+    nonlethal: Amount | None = None
+
+
+class RollInitiative(_Rolled):
+    """Roll initiative and sort the list."""
+
+    type: Literal["roll-initiative"] = "roll-initiative"
+    combatants: Ids = ()
+    """Everyone, if empty."""
+
+
+class SetInitiative(_Model):
+    """Type in a combatant's initiative, which moves them to their place."""
+
+    type: Literal["set-initiative"] = "set-initiative"
+    combatant: Id
+    initiative: Initiative
+
+
+class Move(_Model):
+    """Reorder the list. Nobody gains or loses a turn in this round."""
+
+    type: Literal["move"] = "move"
+    combatant: Id
+    before: Id | None = None
+    """The end of the list, if null."""
+
+
+class Delay(_Model):
+    """Put off the rest of the active combatant's turn until after someone who has yet to act."""
+
+    type: Literal["delay"] = "delay"
+    after: Id | None = None
+    """The next to act, if null."""
+
+
+class NextTurn(_Model):
+    """End this turn and start the next. The first one starts the fight."""
+
+    type: Literal["next-turn"] = "next-turn"
+
+
+class NextRound(_Model):
+    """Pass every turn that is left in this round."""
+
+    type: Literal["next-round"] = "next-round"
+
+
+class EndFight(_Model):
+    """Stop counting rounds and forget initiative. Combatants keep their HP and effects."""
+
+    type: Literal["end-fight"] = "end-fight"
+
+
+class Attack(_Rolled):
+    """One attack, with all that follows from it."""
+
+    type: Literal["attack"] = "attack"
+    attacker: Id | None = None
+    """The active combatant, if null."""
+    target: Id
+    action: Name | None = None
+    """The attacker's first action, if null."""
+
+
+class Damage(_Rolled):
+    """Damage without an attack roll. It is resisted as usual."""
+
+    type: Literal["damage"] = "damage"
+    target: Id
+    damage: Text
+    """Such as "7", "2d6 fire" or "slashing 1d8+2, poison 3"."""
+    source: Id | None = None
+
+
+class Heal(_Rolled):
+    """Restore HP."""
+
+    type: Literal["heal"] = "heal"
+    target: Id
+    amount: Text
+    """Such as "7" or "1d8+2"."""
+    source: Id | None = None
+    """The healer, whose HEAL modifiers count."""
+
+
+class _Test(_Rolled):
+    combatant: Id
+    ability: Name
+    challenge: Number = 0
+    prime: bool | None = None
+    """Whether the ability is a prime. The creature says, if null."""
+
+
+class Save(_Test):
+    """A saving throw."""
+
+    type: Literal["save"] = "save"
+    against: Id | None = None
+    """Who forced it, for IFT and targeted effects."""
+
+
+class Check(_Test):
+    """An ability check."""
+
+    type: Literal["check"] = "check"
+
+
+class ApplyEffect(_Model):
+    """Put an effect on combatants: a label (blank is allowed), or one from the campaign's list."""
+
+    type: Literal["apply-effect"] = "apply-effect"
+    combatants: Ids = ()
+    """The active combatant, if empty."""
+    preset: Id | None = None
+    """An entry of the campaign effects list, which supplies the fields that are null here."""
+    label: Text | None = None
+    duration: Amount | None = None
+    """In rounds; 0 never expires."""
+    hidden: bool | None = None
+    expiry: Expiry | None = None
+    """Ends once it has changed one roll or one action, or when its bearer is hit."""
+    source: Id | Literal["active", "none"] = "active"
+    """Applied By."""
+    targets: Targets = ()
+    """Whom it counts against; everyone, if empty."""
+    tick: Tick = "start"
+    """Whether it loses a round as its source's turn starts, or as it ends."""
+
+
+class EditEffect(_Model):
+    """Change an applied effect. Fields left out stay as they are."""
+
+    type: Literal["edit-effect"] = "edit-effect"
+    combatant: Id
+    effect: Id
+    label: Text | None = None
+    state: State | None = None
+    duration: Amount | None = None
+    hidden: bool | None = None
+    expiry: Expiry | None = None
+    source: Id | Literal["active", "none"] | None = None
+    targets: Targets | None = None
+    """An empty list clears them."""
+    tick: Tick | None = None
+
+
+class RemoveEffect(_Model):
+    """Take an effect off a combatant."""
+
+    type: Literal["remove-effect"] = "remove-effect"
+    combatant: Id
+    effect: Id
+
+
+class SavePreset(_Model):
+    """Add an entry to the campaign effects list, or replace one."""
+
+    type: Literal["save-preset"] = "save-preset"
+    preset: Id | None = None
+    label: Text
+    duration: Amount = 0
+    hidden: bool = False
+    expiry: Expiry = "never"
+
+
+class RemovePreset(_Model):
+    """Take an entry out of the campaign effects list."""
+
+    type: Literal["remove-preset"] = "remove-preset"
+    preset: Id
+
+
+class Undo(_Model):
+    """Take back the last command."""
+
+    type: Literal["undo"] = "undo"
+
+
+class Redo(_Model):
+    """Put back the last command that was undone, with the same dice."""
+
+    type: Literal["redo"] = "redo"
+
+
+Command = Annotated[
+    Add
+    | AddEncounter
+    | Remove
+    | Edit
+    | RollInitiative
+    | SetInitiative
+    | Move
+    | Delay
+    | NextTurn
+    | NextRound
+    | EndFight
+    | Attack
+    | Damage
+    | Heal
+    | Save
+    | Check
+    | ApplyEffect
+    | EditEffect
+    | RemoveEffect
+    | SavePreset
+    | RemovePreset
+    | Undo
+    | Redo,
+    Field(discriminator="type"),
+]
+
+_COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
+
+
+def read_command(data: object) -> Command:
+    """A command from its JSON form, such as `{"type": "next-turn"}`."""
+    try:
+        return _COMMAND.validate_python(data)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'])) or 'command'}: {fault['msg']}"
+            for fault in error.errors()
+        )
+        raise DelvekitError("; ".join(faults)) from None
