@@ -1,0 +1,23 @@
+"""Dice notation, sources of rolls, exact distributions, and formulas for derived stats."""
+
+from delvekit.dice.enumeration import enumerate_rolls
+from delvekit.dice.expression import Dice, constant
+from delvekit.dice.formula import Formula, parse_formula
+from delvekit.dice.notation import parse_dice
+from delvekit.dice.sources import MAX_SEED, AverageRolls, GivenRolls, SeededRolls
+from delvekit.dice.term import Rolls, Term
+
+__all__ = [
+    "MAX_SEED",
+    "AverageRolls",
+    "Dice",
+    "Formula",
+    "GivenRolls",
+    "Rolls",
+    "SeededRolls",
+    "Term",
+    "constant",
+    "enumerate_rolls",
+    "parse_dice",
+    "parse_formula",
+]

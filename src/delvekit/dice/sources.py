@@ -1,0 +1,147 @@
+"""Sources of rolls: seeded, typed in, and average."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from delvekit.dice.term import Rolls, Term
+from delvekit.errors import DelvekitError, LimitError
+
+MAX_SEED: Final = 2**64 - 1
+
+_MULTIPLIER: Final = 2083801278
+_LOW_BITS: Final = 0xFFFFFFFF
+_WIDEST: Final = 1 << 30
+
+
+@final
+class SeededRolls(Rolls):
+    """Random rolls, the same for a seed and an index on every machine and Python version.
+
+    The generator is Marsaglia's multiply-with-carry, with a period of about 2^62. Its arithmetic
+    never leaves 63 bits, so it runs on machine integers when compiled and needs no masks when not.
+    """
+
+    def __init__(self, seed: int, index: int = 0) -> None:
+        if not 0 <= seed <= MAX_SEED:
+            raise LimitError(f"A seed is a whole number from 0 up, and the limit is {MAX_SEED}.")
+        digest = blake2b(f"{seed}:{index}".encode(), digest_size=16).digest()
+        # The generator would stick at 0 and at its modulus, so it starts between them.
+        self._state: i64 = 1 + int.from_bytes(digest, "big") % ((_MULTIPLIER << 32) - 2)
+
+    def between(self, low: int, high: int) -> int:
+        """A uniform draw, by Lemire's method: multiply, and redraw the rare biased result."""
+        if not 0 <= high - low < _WIDEST:
+            return self._between_far_apart(low, high)
+        span: i64 = high - low + 1
+        while True:
+            x: i64 = self._state
+            x = _MULTIPLIER * (x & _LOW_BITS) + (x >> 32)
+            self._state = x
+            scaled: i64 = ((x ^ (x >> 32)) & _LOW_BITS) * span
+            rest: i64 = scaled & _LOW_BITS
+            if rest >= span or rest >= (_LOW_BITS + 1) % span:
+                drawn: int = scaled >> 32
+                return low + drawn
+
+    def total(self, term: Term) -> int:
+        """The total of a term's dice."""
+        if not term.plain:
+            return term.throw(self)
+        die = term.die
+        total = self.between(die.low, die.high)
+        left = term.count
+        while left > 1:
+            total += self.between(die.low, die.high)
+            left -= 1
+        return total
+
+    def _between_far_apart(self, low: int, high: int) -> int:
+        if high < low:
+            raise ValueError(f"There is no number from {low} to {high}")
+        while True:
+            upper = self.between(0, (high - low) // _WIDEST)
+            drawn = low + upper * _WIDEST + self.between(0, _WIDEST - 1)
+            if drawn <= high:
+                return drawn
+
+
+@final
+class GivenRolls(Rolls):
+    """Rolls as they were thrown, before bonuses. `2d8` is one roll: its total.
+
+    When they run out, `then` supplies the rest; without it that is an error.
+    """
+
+    def __init__(self, values: Iterable[int], then: Rolls | None = None) -> None:
+        self._values = list(values)
+        self._used = 0
+        self._then = then
+
+    @property
+    def unused(self) -> list[int]:
+        """The rolls that nothing has asked for."""
+        return self._values[self._used :]
+
+    def between(self, low: int, high: int) -> int:
+        """The next roll."""
+        if self._then is not None and not self.unused:
+            return self._then.between(low, high)
+        return self._next(f"a d{high}" if low == 1 else "that roll", low, high)
+
+    def contest(self, low: int, high: int, first: int, second: int) -> int:
+        """The next roll."""
+        if self._then is not None and not self.unused:
+            return self._then.contest(low, high, first, second)
+        return self.between(low, high)
+
+    def total(self, term: Term) -> int:
+        """The next roll, as the total of a term's dice."""
+        if self._then is not None and not self.unused:
+            return self._then.total(term)
+        value = self._next(term.text, term.low, term.high)
+        if not term.die.plain and not _can_show(term, value):
+            raise DelvekitError(f"Roll {self._used} is {value}, which {term} can never come to.")
+        return value
+
+    def pick(self, n: int) -> int:
+        """A choice, which never uses up a given roll: the first, unless `then` makes it."""
+        return 0 if self._then is None else self._then.pick(n)
+
+    def _next(self, what: str, low: int, high: int) -> int:
+        number = self._used + 1
+        if number > len(self._values):
+            raise DelvekitError(
+                f"The rolls ran out: roll {number} is needed, and {what} "
+                f"shows {low} to {high}. Add it to the list."
+            )
+        value = self._values[self._used]
+        if not low <= value <= high:
+            raise DelvekitError(
+                f"Roll {number} is {value}, but {what} shows {low} to {high}. "
+                "Give each roll as thrown, before bonuses."
+            )
+        self._used = number
+        return value
+
+
+def _can_show(term: Term, value: int) -> bool:
+    try:
+        return value in term.weights()
+    except LimitError:  # So many dice that the roll is taken on trust.
+        return True
+
+
+@final
+class AverageRolls(Rolls):
+    """Every draw is its mean, rounded down. Tactics use it to size up an action."""
+
+    def between(self, low: int, high: int) -> int:
+        """The middle value."""
+        return (low + high) // 2
+
+    def total(self, term: Term) -> int:
+        """The mean total."""
+        return int(term.average() + 1e-9)  # A whole mean may come out a hair short as a float.
