@@ -1,0 +1,140 @@
+"""Every stat of one bearer. A sheet never changes, so nothing cached on it can go stale."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Final
+
+from delvekit.dice import Formula
+from delvekit.errors import DelvekitError
+from delvekit.stats import slots
+from delvekit.stats.bonus import UNIT, Bonus, Grant
+from delvekit.stats.stacking import Rivals, rank
+from delvekit.stats.vocabulary import Stat, Vocabulary
+
+# How many sheets may be remembered as following from one, so that long runs use flat memory.
+REMEMBERED_SHEETS: Final = 500
+FORMULA_DEPTH: Final = 20
+
+
+class Stack:
+    """One stat's base and bonuses."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, place: int, base: int | Formula, bonuses: tuple[Bonus, ...]
+    ) -> None:
+        self.stat: Stat = vocabulary.stats[place]
+        self.base = base
+        self.formula: Formula | None = None if isinstance(base, int) else base
+        self.bonuses = bonuses
+        self.rivalries: list[Rivals] = (
+            []
+            if place == slots.MARKS
+            else rank(bonuses, place in slots.HIGHEST_ONLY, vocabulary.best_and_worst)
+        )
+        self.empty = not bonuses
+        self.has_dice = any(rivals.has_dice for rivals in self.rivalries)
+        self.flat_base = base * UNIT if isinstance(base, int) else 0
+        self.limited = self.stat.minimum is not None or self.stat.maximum is not None
+
+        # Flat bonuses that always count are added up once, here.
+        self.open = [rivals for rivals in self.rivalries if not rivals.foldable]
+        self.folded = self.flat_base + sum(
+            rivals.bonuses[0].amount for rivals in self.rivalries if rivals.foldable
+        )
+        # A steady stat is the same in every situation: its first reading is kept.
+        self.steady = all(rivals.steady for rivals in self.open)
+        self.known = False
+        self.value = 0
+
+
+class Budget:
+    """What is left of REMEMBERED_SHEETS for one family of sheets."""
+
+    def __init__(self) -> None:
+        self.left = REMEMBERED_SHEETS
+
+
+class Sheet:
+    def __init__(self, vocabulary: Vocabulary, stacks: list[Stack], budget: Budget) -> None:
+        self.vocabulary = vocabulary
+        self.stacks = stacks
+        marks = stacks[slots.MARKS].bonuses
+        self.sure_marks = {bonus.subject for bonus in marks if not bonus.gates}
+        self.gated_marks = [bonus for bonus in marks if bonus.gates]
+        # Most bearers have nothing that scales damage, and the resolver skips those steps.
+        self.warded = any(
+            not stacks[place].empty
+            or stacks[place].base != (0 if place in slots.HIGHEST_ONLY else 100)
+            for place in vocabulary.wards
+        )
+        self._budget = budget
+        self._next: dict[Grant, Sheet] = {}
+
+    @staticmethod
+    def blank(vocabulary: Vocabulary) -> Sheet:
+        """The ruleset's defaults."""
+        stacks = [Stack(vocabulary, i, stat.base, ()) for i, stat in enumerate(vocabulary.stats)]
+        return _sheet(vocabulary, stacks, Budget())
+
+    def with_bases(self, bases: Mapping[str, int | Formula]) -> Sheet:
+        """This sheet with other bases. Raises if a formula reads an unknown stat, or itself."""
+        stacks = self.stacks.copy()
+        for name, base in bases.items():
+            place = self.vocabulary.place(name)
+            stacks[place] = Stack(self.vocabulary, place, base, stacks[place].bonuses)
+        return _sheet(self.vocabulary, stacks, Budget())
+
+    def plus(self, grant: Grant) -> Sheet:
+        """This sheet with more bonuses."""
+        sheet = self._next.get(grant)
+        if sheet is None:
+            sheet = self.plus_all([grant])
+            if grant.shared and self._budget.left > 0:
+                self._budget.left -= 1
+                self._next[grant] = sheet
+                sheet._budget = self._budget
+        return sheet
+
+    def plus_all(self, grants: list[Grant]) -> Sheet:
+        """This sheet with the bonuses of many grants, in one step that is not remembered."""
+        added: dict[int, list[Bonus]] = {}
+        for grant in grants:
+            for bonus in grant.bonuses:
+                added.setdefault(bonus.stat, []).append(bonus)
+        stacks = self.stacks.copy()
+        for place, bonuses in added.items():
+            old = stacks[place]
+            stacks[place] = Stack(self.vocabulary, place, old.base, old.bonuses + tuple(bonuses))
+        return _sheet(self.vocabulary, stacks, Budget())
+
+
+def _sheet(vocabulary: Vocabulary, stacks: list[Stack], budget: Budget) -> Sheet:
+    renewed: set[int] = set()
+    for place, stack in enumerate(stacks):
+        if stack.formula is not None:
+            _renew(vocabulary, stacks, [place], renewed)
+    return Sheet(vocabulary, stacks, budget)
+
+
+def _renew(vocabulary: Vocabulary, stacks: list[Stack], path: list[int], done: set[int]) -> None:
+    """Give the formula stat at the end of `path` a fresh stack, after those that it reads."""
+    place = path[-1]
+    old = stacks[place]
+    if old.formula is None or place in done:
+        return
+    if place in path[:-1]:
+        cycle = " -> ".join(vocabulary.stats[i].name for i in path[path.index(place) :])
+        raise DelvekitError(f"These formulas read each other: {cycle}. Give one a plain number.")
+    if len(path) > FORMULA_DEPTH:
+        raise DelvekitError(
+            f"{vocabulary.stats[path[0]].name} is derived through too many formulas; "
+            f"the limit is {FORMULA_DEPTH}."
+        )
+    inputs = [vocabulary.place(name) for name in old.formula.names]
+    for source in inputs:
+        _renew(vocabulary, stacks, [*path, source], done)
+    stack = Stack(vocabulary, place, old.base, old.bonuses)
+    stack.steady = stack.steady and all(stacks[source].steady for source in inputs)
+    stacks[place] = stack
+    done.add(place)

@@ -1,0 +1,100 @@
+"""The stats that the engine itself reads, at fixed places on every sheet.
+
+A ruleset gives these their defaults, and adds stats of its own after them.
+"""
+
+from typing import Final
+
+MAX_HP: Final = 0
+LEVEL: Final = 1
+INITIATIVE: Final = 2
+MELEE_ATTACK: Final = 3
+RANGED_ATTACK: Final = 4
+MELEE_DAMAGE: Final = 5
+RANGED_DAMAGE: Final = 6
+HIT_CHANCE: Final = 7
+BLOCK_CHANCE: Final = 8
+CRITICAL_CHANCE: Final = 9
+COUNTER_CHANCE: Final = 10
+ESCAPE_CHANCE: Final = 11
+CURRENCY_STEAL_CHANCE: Final = 12
+ITEM_STEAL_CHANCE: Final = 13
+EXPERIENCE_FACTOR: Final = 14
+RANDOM_BATTLE_FACTOR: Final = 15
+INVENTORY_SLOTS: Final = 16
+ITEM_LIMIT: Final = 17
+DEFENCE_MODIFIER: Final = 18
+DAMAGE: Final = 19  # DMG
+DAMAGE_TAGS: Final = 20  # DMGTYPE
+ONGOING_DAMAGE: Final = 21  # DMGO
+REGENERATION: Final = 22  # REGEN
+HEALING: Final = 23  # HEAL
+SAVE: Final = 24
+CHECK: Final = 25
+RESISTANCE: Final = 26  # RESIST: n
+VULNERABILITY: Final = 27  # VULN: n
+HALVED: Final = 28  # a bare RESIST
+DOUBLED: Final = 29  # a bare VULN
+IMMUNITY: Final = 30  # IMMUNE, to damage
+HELPLESS: Final = 31  # above 0: cannot act
+ROOTED: Final = 32  # above 0: cannot move or escape
+CONFUSED: Final = 33  # above 0: picks targets at random
+
+# These carry a `subject` and are listed, never summed.
+MARKS: Final = 34
+AUTO_EFFECTS: Final = 35
+ATTACK_EFFECTS: Final = 36
+DEFENCE_EFFECTS: Final = 37
+
+NAMES: Final = (
+    "max_hp",
+    "level",
+    "initiative",
+    "melee_attack",
+    "ranged_attack",
+    "melee_damage",
+    "ranged_damage",
+    "hit_chance",
+    "block_chance",
+    "critical_chance",
+    "counter_chance",
+    "escape_chance",
+    "currency_steal_chance",
+    "item_steal_chance",
+    "experience_factor",
+    "random_battle_factor",
+    "inventory_slots",
+    "item_limit",
+    "defence_modifier",
+    "damage",
+    "damage_tags",
+    "ongoing_damage",
+    "regeneration",
+    "healing",
+    "save",
+    "check",
+    "resistance",
+    "vulnerability",
+    "damage_halved",
+    "damage_doubled",
+    "immunity",
+    "helpless",
+    "rooted",
+    "confused",
+    "marks",
+    "auto_effects",
+    "attack_effects",
+    "defence_effects",
+)
+
+# Only labels and effects feed these; a base or a status value bonus would mean nothing.
+LISTED: Final = (
+    DAMAGE,
+    DAMAGE_TAGS,
+    ONGOING_DAMAGE,
+    MARKS,
+    AUTO_EFFECTS,
+    ATTACK_EFFECTS,
+    DEFENCE_EFFECTS,
+)
+HIGHEST_ONLY: Final = (RESISTANCE, VULNERABILITY, HALVED, DOUBLED, IMMUNITY)
