@@ -1,0 +1,1 @@
+"""The dungeon crawler, headless: commands in, events out."""

@@ -1,0 +1,366 @@
+"""What a player can see, as plain frozen data. `Viewer` (`game.view`) makes these."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from delvekit.game.commands import Command
+from delvekit.maze import Direction, Feature
+
+if TYPE_CHECKING:
+    from delvekit.stats import Breakdown
+
+Place = Literal["city", "maze", "fight"]
+Life = Literal["alive", "dead", "ashes", "lost"]
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """What a command would cost and do, or why it would be refused."""
+
+    command: Command
+    label: str  # its subject, for a menu: "Royal Suite", "Longsword", "Mira: Poisoned"
+    price: int = 0  # negative for gold received; also given when it cannot be afforded
+    effect: str = ""
+    why_not: str | None = None
+    code: str | None = None  # of the refusal
+
+    @property
+    def allowed(self) -> bool:
+        return self.why_not is None
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A piece of content, such as a race or a difficulty."""
+
+    id: str
+    name: str
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """Where the game stands."""
+
+    title: str
+    story: str
+    goal: str
+    ending: str  # empty until the game is won
+    difficulty: str
+    place: Place
+    gold: int
+    day: int
+    deepest_floor: int
+    formation: str
+    won: bool
+    commands: int  # accepted so far, so it also serves as a revision
+    keys: tuple[Named, ...]  # on the party's ring, where they cannot be sold or lost
+
+
+# Characters
+
+
+@dataclass(frozen=True, slots=True)
+class EffectView:
+    id: str
+    name: str
+    label: str
+    lasts: str  # "3 rounds", "until cured"
+    cure: str | None  # its cure class
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One character, as the party bar shows them."""
+
+    id: str
+    name: str
+    race: str
+    class_id: str  # the class last levelled in
+    class_name: str
+    level: int
+    level_up_due: bool
+    bonus_points: int
+    hp: int
+    max_hp: int
+    mp: int
+    max_mp: int
+    wounds: int  # permanent ones
+    soul: int
+    life: Life
+    can_act: bool
+    row: int | None  # 0 is the front; None for the fallen and the reserve
+    effects: tuple[EffectView, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A figure on a sheet, with where it comes from."""
+
+    id: str
+    name: str
+    group: str  # "abilities", "combat", "resistances" or "other"
+    value: int
+    breakdown: "Breakdown"
+
+
+@dataclass(frozen=True, slots=True)
+class ActionView:
+    """A spell, an ability, or what a weapon or a potion does."""
+
+    id: str
+    name: str
+    description: str
+    summary: str  # "fire 2-12 to one foe, 3 MP"
+    mp: int
+    aim: Literal["foe", "ally", "self", "none"]
+    many: bool  # it has more than one target
+    damage: float  # the average of its dice, over all its strikes
+    healing: float
+    cures: tuple[str, ...]  # cure classes
+    revives: bool
+    effects: tuple[str, ...]  # the ids of those it applies
+    field: str | None  # "recall", "identify" or "uncurse"
+
+
+@dataclass(frozen=True, slots=True)
+class ItemView:
+    """An item. One that is not identified shows only its slot."""
+
+    index: int  # what commands call it; -1 in the market
+    id: str | None
+    name: str
+    description: str
+    slot: str | None
+    count: int
+    price: int | None
+    equipped: bool
+    identified: bool
+    cursed: bool
+    bonuses: tuple[str, ...]  # in words, rolled ones included
+    attack: ActionView | None
+    use: ActionView | None
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    member: Member
+    classes: tuple[tuple[str, int], ...]  # each class's name, and the levels taken in it
+    experience: int
+    next_level: int | None  # the experience that it needs
+    numbers: tuple[Number, ...]
+    items: tuple[ItemView, ...]  # those equipped, then those carried
+    slots_used: int
+    slots: int
+    attack: ActionView | None
+    actions: tuple[ActionView, ...]
+    passives: tuple[Named, ...]
+
+
+# The city
+
+
+@dataclass(frozen=True, slots=True)
+class RoomView:
+    id: str
+    name: str
+    cost: int  # a day, for each member of the party
+    recover: int
+    wounds: int
+    days: int  # until the room can do no more
+    heals_fully: bool  # false if permanent wounds would be left
+    affordable_days: int
+    until_healed: Quote
+    one_day: Quote
+
+
+@dataclass(frozen=True, slots=True)
+class Inn:
+    rooms: tuple[RoomView, ...]
+    join: tuple[Quote, ...]  # one for each of the reserve
+    dismiss: tuple[Quote, ...]  # one for each of the party
+    formations: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What wearing an item would do to one figure. `damage` is the weapon's average."""
+
+    id: str
+    name: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """An item against what a character wears in its slot."""
+
+    character: str
+    why_not: str | None  # why they cannot equip it
+    replaces: str | None  # the name of what they wear
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ware:
+    id: str
+    item: ItemView
+    price: int
+    left: int | None  # None for regular stock, which never runs out
+    can_equip: tuple[str, ...]  # members of the party
+    buy: Quote
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    """The market, as one member of the party sees it."""
+
+    character: str
+    wares: tuple[Ware, ...]
+    sell: tuple[Quote, ...]  # one for each of their items, in order
+
+
+@dataclass(frozen=True, slots=True)
+class Temple:
+    cure: tuple[Quote, ...]
+    revive: tuple[Quote, ...]
+    uncurse: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Covenant:
+    identify: tuple[Quote, ...]
+    uncurse: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RaceView:
+    id: str
+    name: str
+    description: str
+    abilities: dict[str, int]
+    bonuses: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ClassView:
+    id: str
+    name: str
+    description: str
+    needs: dict[str, int]
+    bonuses: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Creation:
+    """The choices for a new character."""
+
+    races: tuple[RaceView, ...]
+    classes: tuple[ClassView, ...]
+    points: int
+    max_ability: int
+    max_name: int
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """What the training grounds offer one character."""
+
+    character: str
+    level_up: tuple[Quote, ...]  # one for each class
+    assign: tuple[Quote, ...]  # one for each ability
+    delete: Quote
+
+
+# Camp, the maze and fights
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """One way to aim an option. `id` is None if the option chooses its own targets."""
+
+    id: str | None
+    name: str
+    command: Command
+    chance: float | None  # from 0 to 1: to hit, steal or flee; None if it cannot fail
+    why_not: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """Something that a character can do with a turn, or in camp."""
+
+    kind: Literal["attack", "cast", "use", "defend", "steal", "swap", "flee"]
+    label: str
+    action: ActionView | None
+    targets: tuple[Target, ...]
+    why_not: str | None  # set if no target is allowed
+
+
+@dataclass(frozen=True, slots=True)
+class Camp:
+    """What one character can do in camp. Quote `Give` and `Reorder` as they are needed."""
+
+    character: str
+    options: tuple[Option, ...]  # cast and use
+    equip: tuple[Quote, ...]  # Equip or Unequip, for each item that has a slot
+    formations: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fallen:
+    """A wiped party, waiting to be fetched."""
+
+    names: tuple[str, ...]
+    floor: str
+    floor_name: str
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    entries: tuple[Quote, ...]
+    fallen: tuple[Fallen, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MazeView:
+    floor: str
+    floor_name: str
+    description: str
+    theme: str
+    depth: int
+    x: int
+    y: int
+    facing: Direction | None  # None after a spinner
+    feature: Feature | None  # what the party stands on
+    here: tuple[Quote, ...]  # Climb, Open, Take and Fetch, where they apply
+    ground: tuple[ItemView, ...]
+    carrying: tuple[str, ...]  # the names of the fallen who have been gathered
+
+
+@dataclass(frozen=True, slots=True)
+class Foe:
+    id: str
+    name: str
+    creature: str
+    picture: str
+    race: str
+    type: str
+    size: str
+    level: int
+    hp: int
+    max_hp: int
+    row: int | None  # 0 is the front; None once it has fallen
+    effects: tuple[EffectView, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class FightView:
+    round: int
+    turn: str  # the character who is to act
+    order: tuple[str, ...]  # everyone standing, by initiative
+    foes: tuple[Foe, ...]
+    can_flee: bool

@@ -1,0 +1,5 @@
+"""Reading the sections that make a pack a game."""
+
+from delvekit.packs.campaign.spec import Sections
+
+__all__ = ["Sections"]
