@@ -131,7 +131,10 @@ class Product(Part):
         if self._mean is None:
             left, right = self.left, self.right
             self._mean = left.mean / right.mean if self.divides else left.mean * right.mean
-            if self.divides and max(left.high - left.low, right.high - right.low) < _EXACT_MEAN_SPAN:
+            if (
+                self.divides
+                and max(left.high - left.low, right.high - right.low) < _EXACT_MEAN_SPAN
+            ):
                 try:
                     weights = self.weights()
                 except LimitError:

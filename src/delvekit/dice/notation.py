@@ -126,7 +126,10 @@ def _term(scanner: Scanner, dice: re.Match[str]) -> Term:
         if not keep and (found := scanner.match(_KEEP)):
             keep, highest = _keep(scanner, found, count)
         elif not rerolled[1] and (found := scanner.match(_REROLL)):
-            rerolled, once = _faces(scanner, found[2], int(found[3]), sides), found[1].lower() == "o"
+            rerolled, once = (
+                _faces(scanner, found[2], int(found[3]), sides),
+                found[1].lower() == "o",
+            )
         elif not explodes_from and (found := scanner.match(_EXPLODE)):
             explodes_from, top = _faces(scanner, found[1] or "", int(found[2] or sides), sides)
             if top < sides:
@@ -136,7 +139,9 @@ def _term(scanner: Scanner, dice: re.Match[str]) -> Term:
         if count > MAX_MODIFIED_DICE:
             raise scanner.over_limit("too many dice to keep, reroll or explode", MAX_MODIFIED_DICE)
         if sides > MAX_MODIFIED_SIDES:
-            raise scanner.over_limit("too many sides to keep, reroll or explode", MAX_MODIFIED_SIDES)
+            raise scanner.over_limit(
+                "too many sides to keep, reroll or explode", MAX_MODIFIED_SIDES
+            )
 
     text = f"{count}d{sides}"
     if rerolled[1]:
