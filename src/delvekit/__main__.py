@@ -1,0 +1,6 @@
+"""`python -m delvekit`."""
+
+from delvekit.cli.app import main
+
+if __name__ == "__main__":
+    main()
