@@ -1,0 +1,370 @@
+"""Walking the maze. Each command returns what happened; one that is refused changes nothing."""
+
+from typing import Any
+
+from delvekit.dice import Rolls
+from delvekit.errors import Refusal, suggest
+from delvekit.maze import sight
+from delvekit.maze.floor import (
+    DIRECTIONS,
+    SOLID,
+    Chest,
+    Direction,
+    Entry,
+    Floor,
+    Maze,
+    Place,
+    Side,
+    Spot,
+)
+from delvekit.maze.happenings import (
+    Blocked,
+    ChestOpened,
+    Encountered,
+    EntryFound,
+    GoalReached,
+    Happening,
+    KeyFound,
+    LeftMaze,
+    Message,
+    Moved,
+    SecretFound,
+    Spun,
+    TrapSprung,
+    Unlocked,
+)
+from delvekit.maze.knowledge import (
+    ALL_SIDES,
+    CLEARED,
+    LOOTED,
+    SEARCHED,
+    SEEN,
+    VISITED,
+    Knowledge,
+    restore_place,
+)
+
+QUIET_STEPS = 4
+"""Steps free of wandering monsters after a fight or an entrance, so fights never come in a row."""
+
+TURNS = {"right": 1, "around": 2, "left": 3}
+STEPS = {"forward": 0, "right": 1, "back": 2, "left": 3}
+
+
+class Explorer:
+    """Where the party stands, and all that the game has learnt of the maze."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        self.known = Knowledge(maze)
+        self.place: Place | None = None  # None in the city
+        self.facing = Direction.NORTH
+        self._dizzy = False
+        self._came_from: Place | None = None
+        self._quiet = 0
+
+    # What the player can know
+
+    @property
+    def floor(self) -> Floor:
+        return self.maze.floors[self._here.floor]
+
+    @property
+    def heading(self) -> Direction | None:
+        """What the compass shows: nothing, from a spinner until the next step."""
+        return None if self._dizzy else self.facing
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.known.keys)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(
+            entry for entry in self.maze.entries.values() if entry.id in self.known.entries
+        )
+
+    @property
+    def deepest(self) -> int:
+        """The depth of the deepest floor reached, or 0."""
+        return max((self.maze.floors[name].depth for name in self.known.notes), default=0)
+
+    @property
+    def feature(self) -> sight.Feature | None:
+        """What the party is standing on."""
+        return sight.apparent_feature(self.known, self.floor, self._here.cell)
+
+    @property
+    def can_climb(self) -> bool:
+        return self.place in self.maze.stairs
+
+    @property
+    def chest(self) -> Chest | None:
+        """The unopened chest here."""
+        spot = self.maze.spot(self._here)
+        return None if spot is None or self._flags & LOOTED else spot.chest
+
+    def side(self, way: str) -> Side:
+        """What a step that way would meet, as far as the party knows."""
+        direction = self.facing.turned(_quarters(way, STEPS))
+        return sight.apparent_side(self.known, self.floor, self._here.cell, direction)
+
+    def look(self) -> tuple[sight.Glimpse, ...]:
+        return sight.look(self.known, self.floor, self._here.cell, self.facing)
+
+    def automap(self, floor: str | None = None) -> sight.Automap:
+        return sight.automap(self.known, self.maze.floors[floor] if floor else self.floor)
+
+    # Commands
+
+    def enter(self, entry: str) -> list[Happening]:
+        if self.place is not None:
+            raise Refusal("in-maze", "The party is already in the maze.")
+        found = {known.id: known for known in self.entries}
+        if entry not in found:
+            raise Refusal("no-entry", f'No entry "{entry}" is known. {suggest(entry, found)}')
+        self._quiet = QUIET_STEPS
+        return self._land(Moved(found[entry].place, "entry"))
+
+    def leave(self) -> None:
+        """Be in the city, from anywhere: after a defeat, or by a spell."""
+        self.place = self._came_from = None
+        self._dizzy = self.known.lit = False
+
+    def turn(self, way: str) -> None:
+        quarters = _quarters(way, TURNS)
+        self._require_free()
+        self.facing = self.facing.turned(quarters)
+        self._survey()
+
+    def step(
+        self, way: str, rolls: Rolls, *, battle_factor: int = 100, notice: int = 0
+    ) -> list[Happening]:
+        """Move one cell without turning.
+
+        `battle_factor` is a percentage of the floor's encounter rate, and `notice` the percent
+        chance of spotting each secret door in passing.
+        """
+        direction = self.facing.turned(_quarters(way, STEPS))
+        self._require_free()
+        floor, cell = self.floor, self._here.cell
+        side = sight.apparent_side(self.known, floor, cell, direction)
+        lock = floor.locks[cell, direction] if side is Side.LOCKED else None
+        if not self._dizzy:
+            self.known.note(floor, cell, 1 << direction)
+        if side in SOLID or (lock and lock.key not in self.known.keys):
+            return [Blocked(side, lock)]
+
+        happened: list[Happening] = []
+        if lock:
+            self.known.open_door(floor, cell, direction)
+            happened.append(Unlocked(lock.key))
+        there = floor.place(direction.beyond(cell))
+        self.known.note(floor, cell, 1 << direction)
+        self.known.note(floor, there.cell, 1 << direction.turned(2))
+        self._came_from = self.place
+        self._move(there)
+        happened += [Moved(there, "step", side), *self._arrive()]
+        if self._guard:
+            return happened
+        if spot := floor.spots.get(there.cell):
+            happened += self._spring(spot, rolls)
+        if self.place == there:
+            happened += self._find_secrets(rolls, notice)
+        if spot is None and not self.can_climb:
+            happened += self._wander(rolls, battle_factor)
+        return happened
+
+    def search(self, rolls: Rolls, *, battle_factor: int = 100) -> list[Happening]:
+        """Find every secret door of this cell. It takes as long as a step."""
+        self._require_free()
+        self.known.note(self.floor, self._here.cell, ALL_SIDES, doors=SEARCHED)
+        return [*self._find_secrets(rolls, 100), *self._wander(rolls, battle_factor)]
+
+    def climb(self) -> list[Happening]:
+        """Take the stairs or the shortcut here."""
+        self._require_free()
+        if not self.can_climb:
+            raise Refusal("no-stairs", "There are no stairs here.")
+        end = self.maze.stairs[self._here]
+        if end is None:
+            self.leave()
+            return [LeftMaze()]
+        self._came_from = self.place
+        return self._land(Moved(end, "stairs"))
+
+    def open_chest(self) -> list[Happening]:
+        self._require_free()
+        chest = self.chest
+        if chest is None:
+            raise Refusal("no-chest", "There is no chest to open here.")
+        self.known.note(self.floor, self._here.cell, LOOTED)
+        return [ChestOpened(chest), *self._take(chest.key)]
+
+    def set_light(self, lit: bool) -> None:
+        """Start or end a magical light, which lifts all darkness."""
+        self.known.lit = lit
+        if self.place:
+            self._survey()
+
+    def reveal(self, radius: int) -> None:
+        """Put the cells around the party on the automap, secret doors and all."""
+        floor, (x, y) = self.floor, self._here.cell
+        for cell, sides in floor.sides.items():
+            if max(abs(cell[0] - x), abs(cell[1] - y)) <= radius:
+                self.known.note(floor, cell, SEEN | ALL_SIDES, doors=SEARCHED)
+                for way, side in zip(DIRECTIONS, sides, strict=True):
+                    if side is Side.SECRET:
+                        self.known.open_door(floor, cell, way)
+
+    def win(self) -> list[Happening]:
+        """The fight here is won: a fixed encounter is gone for good, and gives up what it held."""
+        self._quiet = QUIET_STEPS
+        if not self._guard:
+            return []
+        self.known.note(self.floor, self._here.cell, CLEARED)
+        return self._claim(self.floor.spots[self._here.cell])
+
+    def retreat(self) -> list[Happening]:
+        """The party has fled. A fixed encounter holds its cell, and drives them back."""
+        self._quiet = QUIET_STEPS
+        if not self._guard or self._came_from is None:
+            return []
+        self._move(self._came_from)
+        return [Moved(self._here, "retreat")]
+
+    # Saving
+
+    def snapshot(self) -> dict[str, Any]:
+        """Plain JSON data, whose size does not grow with the length of the game."""
+        return {
+            "place": self.place and list(self.place),
+            "came_from": self._came_from and list(self._came_from),
+            "facing": self.facing.name.lower(),
+            "dizzy": self._dizzy,
+            "quiet": self._quiet,
+            **self.known.snapshot(),
+        }
+
+    @classmethod
+    def restore(cls, maze: Maze, data: dict[str, Any]) -> "Explorer":
+        explorer = cls(maze)
+        explorer.known = Knowledge.restore(maze, data)
+        explorer.place = restore_place(maze, data["place"]) if data["place"] else None
+        explorer._came_from = restore_place(maze, data["came_from"]) if data["came_from"] else None
+        explorer.facing = {way.name.lower(): way for way in DIRECTIONS}[data["facing"]]
+        explorer._dizzy = bool(data["dizzy"])
+        explorer._quiet = int(data["quiet"])
+        return explorer
+
+    # The parts of a step
+
+    @property
+    def _here(self) -> Place:
+        if self.place is None:
+            raise Refusal("not-in-maze", "The party is not in the maze.")
+        return self.place
+
+    @property
+    def _flags(self) -> int:
+        return self.known.flags(self.floor, self._here.cell)
+
+    @property
+    def _guard(self) -> str | None:
+        spot = self.maze.spot(self._here)
+        return None if spot is None or self._flags & CLEARED else spot.encounter
+
+    def _require_free(self) -> None:
+        if self._guard:
+            raise Refusal("in-fight", "The fight here is not over.")
+
+    def _move(self, place: Place) -> None:
+        self.place, self._dizzy = place, False
+        self.known.note(self.floor, place.cell, SEEN | VISITED)
+        self._survey()
+
+    def _land(self, moved: Moved) -> list[Happening]:
+        """Arrive other than on foot, facing a way out. This springs nothing, so pads can pair."""
+        sides = self.maze.floors[moved.to.floor].sides[moved.to.cell]
+        ways = (self.facing.turned(quarters) for quarters in range(4))
+        self.facing = min(ways, key=lambda way: sides[way] in SOLID or sides[way] is Side.SECRET)
+        self._move(moved.to)
+        return [moved, *self._arrive()]
+
+    def _survey(self) -> None:
+        if self._dizzy:
+            return
+        known, floor = self.known, self.floor
+        for (_, right), cell in sight.cells_in_view(
+            known, floor, self._here.cell, self.facing
+        ).items():
+            if abs(right) <= 1:
+                known.note(floor, cell, SEEN if known.is_dark(floor, cell) else SEEN | ALL_SIDES)
+
+    def _arrive(self) -> list[Happening]:
+        spot = self.maze.spot(self._here)
+        if spot is None:
+            return []
+        # A guard's message introduces the guard, so it goes when the guard does.
+        silent = spot.encounter and not self._guard
+        happened: list[Happening] = [Message(spot.message)] if spot.message and not silent else []
+        if guard := self._guard:
+            return [*happened, Encountered(guard, fixed=True, loot=spot.loot)]
+        return happened + self._claim(spot)
+
+    def _claim(self, spot: Spot) -> list[Happening]:
+        happened = self._take(spot.key)
+        if spot.shortcut and self.floor.id not in self.known.entries:
+            self.known.entries.append(self.floor.id)
+            happened.append(EntryFound(self.maze.entries[self.floor.id]))
+        if spot.goal:
+            happened.append(GoalReached())
+        return happened
+
+    def _take(self, key: str | None) -> list[Happening]:
+        if key is None or key in self.known.keys:
+            return []
+        self.known.keys.append(key)
+        self._survey()  # it may be this floor's light
+        return [KeyFound(key)]
+
+    def _spring(self, spot: Spot, rolls: Rolls) -> list[Happening]:
+        happened: list[Happening] = [TrapSprung(spot.trap)] if spot.trap else []
+        if end := spot.sends_to:
+            happened += self._land(Moved(end, "pit" if spot.pit else "teleporter"))
+        elif spot.spinner:
+            self.facing, self._dizzy = DIRECTIONS[rolls.between(0, 3)], True
+            happened.append(Spun())
+        return happened
+
+    def _find_secrets(self, rolls: Rolls, chance: int) -> list[Happening]:
+        floor, cell = self.floor, self._here.cell
+        found: list[Happening] = []
+        for way, side in zip(DIRECTIONS, floor.sides[cell], strict=True):
+            hidden = side is Side.SECRET and not self.known.is_open(floor, cell, way)
+            if hidden and rolls.chance(chance):
+                self.known.open_door(floor, cell, way)
+                found.append(SecretFound(way))
+        return found
+
+    def _wander(self, rolls: Rolls, battle_factor: int) -> list[Happening]:
+        if self._quiet:
+            self._quiet -= 1
+            return []
+        floor = self.floor
+        # In hundredths of a percent, so that a small factor on a small rate still counts.
+        odds = floor.encounter_rate * battle_factor
+        if odds <= 0 or not floor.wandering or rolls.between(1, 10_000) > odds:
+            return []
+        roll = rolls.between(1, sum(floor.wandering.values()))
+        for encounter, weight in floor.wandering.items():
+            roll -= weight
+            if roll <= 0:
+                return [Encountered(encounter, fixed=False)]
+        raise AssertionError("the roll is within the total weight")
+
+
+def _quarters(way: str, ways: dict[str, int]) -> int:
+    if way not in ways:
+        raise Refusal("no-such-way", f'"{way}" is not a way to go. {suggest(way, ways)}')
+    return ways[way]

@@ -1,0 +1,165 @@
+"""What a maze is made of. Encounters, traps, items and loot appear here only as ids."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+Cell = tuple[int, int]
+"""(x, y), counted from 0 at the north-west corner."""
+
+
+class Direction(IntEnum):
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+    def turned(self, quarters: int) -> "Direction":
+        """This direction after that many quarter turns to the right."""
+        return DIRECTIONS[(self + quarters) % 4]
+
+    def beyond(self, cell: Cell) -> Cell:
+        dx, dy = _OFFSETS[self]
+        return cell[0] + dx, cell[1] + dy
+
+
+DIRECTIONS = tuple(Direction)
+_OFFSETS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+
+
+class Side(StrEnum):
+    """One of a cell's four sides, as it is from inside that cell."""
+
+    OPEN = "open"
+    WALL = "wall"
+    DOOR = "door"
+    SECRET = "secret"
+    LOCKED = "locked"
+    ONE_WAY = "one-way"
+    BARRED = "barred"  # the back of a one-way door
+
+
+SOLID = frozenset({Side.WALL, Side.BARRED})
+
+
+class Place(NamedTuple):
+    floor: str
+    x: int
+    y: int
+
+    @property
+    def cell(self) -> Cell:
+        return self.x, self.y
+
+
+@dataclass(frozen=True)
+class Lock:
+    """Keys go on the party's ring, not in its packs, so none can be sold, dropped or lost."""
+
+    key: str
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Chest:
+    gold: int = 0
+    items: tuple[str, ...] = ()
+    loot: str | None = None
+    trap: str | None = None
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Spot:
+    """What one cell holds. On arrival its parts take effect in the order they are listed here."""
+
+    message: str = ""
+    encounter: str | None = None
+    loot: str | None = None  # what the encounter guards
+    key: str | None = None
+    shortcut: str | None = None
+    goal: bool = False
+    trap: str | None = None
+    pit: Place | None = None
+    teleport: Place | None = None
+    spinner: bool = False
+    chest: Chest | None = None
+
+    @property
+    def sends_to(self) -> Place | None:
+        return self.pit or self.teleport
+
+
+@dataclass(frozen=True)
+class Floor:
+    id: str
+    name: str
+    depth: int
+    width: int
+    height: int
+    sides: Mapping[Cell, tuple[Side, ...]]
+    up: Cell | None = None
+    down: Cell | None = None
+    spots: Mapping[Cell, Spot] = field(default_factory=dict)
+    locks: Mapping[tuple[Cell, Direction], Lock] = field(default_factory=dict)
+    dark: frozenset[Cell] = frozenset()
+    light: str | None = None  # the key that lifts this floor's darkness
+    theme: str = ""
+    description: str = ""
+    encounter_rate: int = 0  # percent a step
+    wandering: Mapping[str, int] = field(default_factory=dict)  # encounter to weight
+
+    def place(self, cell: Cell) -> Place:
+        return Place(self.id, *cell)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A way between the city and the maze."""
+
+    id: str
+    name: str
+    place: Place
+
+
+GATE = "gate"
+"""The id of the entry that every game starts with: the first floor's stairs up."""
+
+
+@dataclass(frozen=True)
+class Maze:
+    """Floors by id, from the top down."""
+
+    floors: Mapping[str, Floor]
+
+    def __iter__(self) -> Iterator[Floor]:
+        return iter(self.floors.values())
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """The gate, then each shortcut under the id of its floor. A floor has one at most."""
+        top = next(iter(self), None)
+        if top is None or top.up is None:
+            return {}
+        entries = {GATE: Entry(GATE, top.name, top.place(top.up))}
+        for floor in self:
+            for cell, spot in floor.spots.items():
+                if spot.shortcut:
+                    entries[floor.id] = Entry(floor.id, spot.shortcut, floor.place(cell))
+        return entries
+
+    @cached_property
+    def stairs(self) -> dict[Place, Place | None]:
+        """Where each flight of stairs and each shortcut leads. None is the city."""
+        ends: dict[Place, Place | None] = {entry.place: None for entry in self.entries.values()}
+        floors = list(self)
+        for upper, lower in zip(floors, floors[1:], strict=False):
+            if upper.down is not None and lower.up is not None:
+                top, foot = upper.place(upper.down), lower.place(lower.up)
+                ends[top], ends[foot] = foot, top
+        return ends
+
+    def spot(self, place: Place) -> Spot | None:
+        return self.floors[place.floor].spots.get(place.cell)

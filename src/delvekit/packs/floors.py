@@ -1,0 +1,336 @@
+"""The `floors` section of a pack: maps, what their marks mean, and the proof that they work."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field, StrictBool
+
+from delvekit import maze
+from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, parse, where
+from delvekit.maze.generator import Plan, generate
+from delvekit.maze.proof import prove
+from delvekit.packs.problems import Place
+from delvekit.packs.spec import Count, Percent, Positive, Spec, Texts
+
+if TYPE_CHECKING:
+    from delvekit.packs.content import Content
+
+MAX_FLOORS = 100
+
+_Size = Annotated[int, Field(strict=True, ge=2, le=MAX_SIZE)]
+_Few = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE**2)]
+_Name = Annotated[str, Field(min_length=1)]
+
+
+class ChestSpec(Spec):
+    gold: Count = 0
+    items: Texts = []
+    """Items that it always holds."""
+    loot: str | None = None
+    """A loot table, rolled when it is opened."""
+    trap: str | None = None
+    """An action, sprung unless it is disarmed."""
+    key: _Name | None = None
+    """The name of a key that it holds."""
+
+
+class SpotSpec(Spec):
+    """What a mark on the map stands for."""
+
+    message: str = ""
+    encounter: str | None = None
+    """A fight that holds the cell until it is won."""
+    loot: str | None = None
+    """A loot table, rolled when that fight is won."""
+    key: _Name | None = None
+    """The name of a key that is found here, after any fight."""
+    shortcut: _Name | None = None
+    """The name of a way to the city, which becomes an entry point. One to a floor."""
+    goal: StrictBool = False
+    """Whether getting here, and winning any fight, is the campaign's goal."""
+    trap: str | None = None
+    """An action, sprung each time the party steps here."""
+    pit: str | None = None
+    """The mark that the party falls to, on the floor below."""
+    teleport: str | None = None
+    """The mark that the party is sent to, on this floor."""
+    floor: str | None = None
+    """Another floor for the pit or the teleporter to lead to."""
+    spinner: StrictBool = False
+    chest: ChestSpec | None = None
+
+
+class LockSpec(Spec):
+    key: _Name
+    """The name of the key that opens it."""
+    message: str = ""
+    """What a party without the key is told."""
+
+
+class GenerateSpec(Spec):
+    seed: Annotated[int, Field(strict=True, ge=0, lt=2**64)]
+    width: _Size = Plan.width
+    height: _Size = Plan.height
+    rooms: _Few = Plan.rooms
+    loops: _Few = Plan.loops
+    doors: _Few = Plan.doors
+    secret_doors: _Few = Plan.secret_doors
+    one_way_doors: _Few = Plan.one_way_doors
+    spinners: _Few = Plan.spinners
+    dark: _Few = Plan.dark
+    """How many cells are dark."""
+    marks: dict[str, _Few] = {}
+    """How many to place of each mark in the legend. One left out is placed once."""
+
+
+class FloorSpec(Spec):
+    depth: Positive
+    """Its place in the maze, from 1 at the top."""
+    name: str = ""
+    theme: str = ""
+    """The look of its walls, such as cellar, crypt or ice."""
+    description: str = ""
+    """What the party is told on arriving."""
+    map: str | None = None
+    """The floor, drawn as text. Give this or `generate`."""
+    generate: GenerateSpec | None = None
+    legend: dict[str, SpotSpec] = {}
+    """What each letter on the map stands for."""
+    locks: dict[str, LockSpec] = {}
+    """The lock that each digit on the map stands for."""
+    light: _Name | None = None
+    """The name of a key that lifts this floor's darkness."""
+    encounter_rate: Percent = 6
+    """The percent chance of a wandering encounter at each step."""
+    wandering: dict[str, Positive] = {}
+    """Encounters, each with its weight."""
+
+
+class Sections(Spec):
+    floors: dict[str, FloorSpec] = {}
+    """The floors of the maze, by id."""
+
+
+def build(spec: Sections, content: Content) -> maze.Maze:
+    at = content.at / "floors"
+    if len(spec.floors) > MAX_FLOORS:
+        at.error(f"There are {len(spec.floors)} floors: the limit is {MAX_FLOORS}.")
+        return maze.Maze({})
+    errors = len(at.report.errors)
+    reader = _Reader(spec.floors, content)
+    built = maze.Maze({name: reader.floor(name) for name in reader.drawings})
+    reader.check_keys(built)
+    # A proof about half a maze would only bury the real error under its echoes.
+    if len(at.report.errors) == errors and not any(
+        key[0] == "floors" for key in at.report.dropped if key
+    ):
+        with at.catching():
+            for flaw in prove(built):
+                report = (at / flaw.floor).error if flaw.fatal else (at / flaw.floor).warn
+                report(_about(flaw.cell, flaw.cause), flaw.fix)
+    return built
+
+
+def _about(cell: maze.Cell | None, cause: str) -> str:
+    return (
+        f"{where(cell).capitalize()} of the map: {cause[0].lower()}{cause[1:]}" if cell else cause
+    )
+
+
+class _Reader:
+    def __init__(self, specs: dict[str, FloorSpec], content: Content) -> None:
+        self.specs = specs
+        self.content = content
+        self.at = content.at / "floors"
+        self.order = sorted(specs, key=lambda name: specs[name].depth)
+        self.below = dict(zip(self.order, self.order[1:], strict=False))
+        self.drawings: dict[str, Drawing] = {}
+        for name in self.order:
+            self._draw(name)
+        for name, lower in self.below.items():
+            if specs[name].depth == specs[lower].depth:
+                (self.at / lower / "depth").error(
+                    f'The floor "{name}" has this depth too.', "Give each floor its own."
+                )
+        if maze.GATE in specs:
+            (self.at / maze.GATE).error("This id names the maze's first entry.", "Choose another.")
+
+    def _draw(self, name: str) -> None:
+        spec, at = self.specs[name], self.at / name
+        if spec.map is not None and spec.generate is None:
+            with (at / "map").catching():
+                self.drawings[name] = parse(spec.map)
+        elif spec.generate is not None and spec.map is None:
+            with (at / "generate").catching():
+                plan = self._plan(name, spec.generate)
+                self.drawings[name] = generate(plan, spec.generate.seed)
+        elif not (at / "map").dropped and not (at / "generate").dropped:
+            at.error("A floor needs either a map or a generate table.", "Give exactly one.")
+
+    def _plan(self, name: str, wanted: GenerateSpec) -> Plan:
+        spec, at = self.specs[name], self.at / name
+        for mark in wanted.marks:
+            (at / "generate" / "marks" / mark).find("mark in the legend", mark, spec.legend)
+        if len(spec.locks) > 1:
+            (at / "locks").error("A generated floor has one lock, at its far end.", "Keep one.")
+        # Pits and teleporters must get dead ends, or they would cut passages. The goal goes last.
+        marks = sorted(
+            spec.legend,
+            key=lambda mark: (
+                (spot := spec.legend[mark]).goal,
+                spot.pit is None and spot.teleport is None,
+            ),
+        )
+        return Plan(
+            **wanted.model_dump(exclude={"seed", "marks"}),
+            marks=[mark for mark in marks for _ in range(wanted.marks.get(mark, 1))],
+            lock=next(iter(spec.locks), ""),
+            down=name in self.below,
+        )
+
+    def floor(self, name: str) -> maze.Floor:
+        spec, drawing, at = self.specs[name], self.drawings[name], self.at / name
+        for encounter in spec.wandering:
+            self.content.encounters.use(encounter, at / "wandering" / encounter)
+        up, down = self._stairs(name)
+        return maze.Floor(
+            id=name,
+            name=spec.name or name.replace("-", " ").title(),
+            depth=spec.depth,
+            width=drawing.width,
+            height=drawing.height,
+            sides={cell: tuple(sides) for cell, sides in drawing.sides.items()},
+            up=up,
+            down=down,
+            spots=self._spots(name),
+            locks=self._locks(name),
+            dark=frozenset(drawing.dark),
+            light=spec.light,
+            theme=spec.theme,
+            description=spec.description,
+            encounter_rate=spec.encounter_rate,
+            wandering=dict(spec.wandering),
+        )
+
+    def _stairs(self, name: str) -> tuple[maze.Cell | None, maze.Cell | None]:
+        at = self.at / name / "map"
+        ups, downs = self.drawings[name].find(UP), self.drawings[name].find(DOWN)
+        for cells, word in ((ups, "up"), (downs, "down")):
+            if len(cells) > 1:
+                at.error(
+                    _about(cells[1], f"This is a second flight of stairs {word}."), "Keep one."
+                )
+        above = next((upper for upper, lower in self.below.items() if lower == name), None)
+        led_to = above is None or (above in self.drawings and self.drawings[above].find(DOWN))
+        if led_to and not ups:
+            at.error("The map has no stairs up.", f"Mark where the party arrives with {UP}.")
+        if ups and not led_to and above in self.drawings:
+            fix = f'Put a {DOWN} on the floor "{above}".'
+            at.error(_about(ups[0], "These stairs lead nowhere."), fix)
+        if downs and name not in self.below:
+            at.error(_about(downs[0], "These stairs lead nowhere."), "Add a deeper floor.")
+        return next(iter(ups), None), next(iter(downs), None)
+
+    def _locks(self, name: str) -> dict[tuple[maze.Cell, maze.Direction], maze.Lock]:
+        specs, drawn, at = self.specs[name].locks, self.drawings[name].locks, self.at / name
+        for digit in specs:
+            if len(digit) != 1 or digit not in LOCKS:
+                (at / "locks" / digit).error("A lock is named by one digit.", "Use 0 to 9.")
+            elif digit not in drawn.values():
+                (at / "locks" / digit).warn("This lock is not on the map.", "Draw it or remove it.")
+        for digit, cell in {digit: cell for (cell, _), digit in drawn.items()}.items():
+            if digit not in specs and not (at / "locks" / digit).dropped:
+                (at / "map").error(
+                    _about(cell, f'The door "{digit}" beside this cell has no lock.'),
+                    f'Add locks.{digit} = {{ key = "..." }}.',
+                )
+        locks = {digit: maze.Lock(lock.key, lock.message) for digit, lock in specs.items()}
+        return {door: locks[digit] for door, digit in drawn.items() if digit in locks}
+
+    def _spots(self, name: str) -> dict[maze.Cell, maze.Spot]:
+        drawing, at = self.drawings[name], self.at / name
+        legend = {SPINNER: maze.Spot(spinner=True)}
+        for mark, spec in self.specs[name].legend.items():
+            here = at / "legend" / mark
+            if len(mark) != 1 or not mark.isalpha():
+                here.error("A mark is one letter.", "Use a to z or A to Z.")
+            elif not drawing.find(mark):
+                here.warn("This mark is not on the map.", "Draw it or remove it.")
+            legend[mark] = self._spot(name, spec, here)
+        spots = {}
+        for cell, mark in drawing.marks.items():
+            if mark in legend:
+                spots[cell] = legend[mark]
+            elif mark not in (UP, DOWN) and not (at / "legend" / mark).dropped:
+                (at / "map").error(
+                    _about(cell, f'The mark "{mark}" is not in the legend.'),
+                    f'Add legend.{mark} = {{ message = "..." }}, or whatever it stands for.',
+                )
+        for cell in [cell for cell, spot in spots.items() if spot.shortcut][1:]:
+            (at / "map").error(_about(cell, "This is a second shortcut."), "Keep one to a floor.")
+        return spots
+
+    def _spot(self, name: str, spec: SpotSpec, at: Place) -> maze.Spot:
+        hazards = [part for part in ("trap", "pit", "teleport", "spinner") if getattr(spec, part)]
+        movers = [part for part in hazards if part != "trap"]
+        stays = [
+            part
+            for part in ("encounter", "key", "shortcut", "goal", "chest")
+            if getattr(spec, part)
+        ]
+        clash = movers + stays if movers else hazards + stays[:1] if spec.encounter else []
+        if len(clash) > 1:
+            at.error(f"One cell cannot have both {clash[0]} and {clash[1]}.", "Use two marks.")
+        if spec.loot and not spec.encounter:
+            (at / "loot").error("Loot here needs an encounter to guard it.", "Or use a chest.")
+        if spec.floor and not (spec.pit or spec.teleport):
+            (at / "floor").error("Only a pit or a teleporter leads to a floor.", "Remove it.")
+        if spec.encounter is not None:
+            self.content.encounters.use(spec.encounter, at / "encounter")
+        if spec.trap is not None:
+            self.content.actions.use(spec.trap, at / "trap")
+        spot = maze.Spot(
+            **spec.model_dump(exclude={"pit", "teleport", "floor", "chest"}),
+            chest=self._chest(spec.chest, at / "chest") if spec.chest else None,
+        )
+        if spec.pit is not None:
+            floor = spec.floor or self.below.get(name)
+            return replace(spot, pit=self._landing(floor, spec.pit, at / "pit"))
+        if spec.teleport is not None:
+            end = self._landing(spec.floor or name, spec.teleport, at / "teleport")
+            return replace(spot, teleport=end)
+        return spot
+
+    def _chest(self, spec: ChestSpec, at: Place) -> maze.Chest:
+        for index, item in enumerate(spec.items):
+            self.content.items.use(item, at / "items" / index)
+        if spec.trap is not None:
+            self.content.actions.use(spec.trap, at / "trap")
+        return maze.Chest(spec.gold, tuple(spec.items), spec.loot, spec.trap, spec.key)
+
+    def _landing(self, floor: str | None, mark: str, at: Place) -> maze.Place | None:
+        if floor is None:
+            at.error("There is no floor below.", "For a pit that only hurts, use a trap.")
+        elif at.find("floor", floor, self.specs) and floor in self.drawings:
+            cells = self.drawings[floor].find(mark)
+            if len(cells) == 1:
+                return maze.Place(floor, *cells[0])
+            at.error(
+                f'The floor "{floor}" has {len(cells)} cells marked "{mark}".',
+                "Give the party exactly one to land on.",
+            )
+        return None
+
+    def check_keys(self, built: maze.Maze) -> None:
+        if len(self.drawings) < len(self.specs):
+            return
+        spots = [spot for floor in built for spot in floor.spots.values()]
+        found = [spot.key for spot in spots] + [spot.chest.key for spot in spots if spot.chest]
+        keys = {key: key for key in found if key}
+        for name, spec in self.specs.items():
+            for digit, lock in spec.locks.items():
+                (self.at / name / "locks" / digit / "key").find("key to find named", lock.key, keys)
+            if spec.light:
+                (self.at / name / "light").find("key to find named", spec.light, keys)
