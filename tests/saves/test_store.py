@@ -20,9 +20,7 @@ NOTES = Format("notebook", 1)
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "Zoë's saves #1?" / "one.sqlite"
-    Store.create(
-        path, NOTES, {"gold": 1234567, "party": ["Ann"]}, [{"type": "began"}]
-    ).close()
+    Store.create(path, NOTES, {"gold": 1234567, "party": ["Ann"]}, [{"type": "began"}]).close()
     return path
 
 
@@ -135,9 +133,7 @@ def test_no_changed_byte_gives_a_wrong_state_or_a_traceback(path):
     used = [place for place, byte in enumerate(whole) if byte]
     chance = random.Random(1)
     for place in chance.sample(used, 300):
-        path.write_bytes(
-            whole[:place] + bytes([chance.randrange(256)]) + whole[place + 1 :]
-        )
+        path.write_bytes(whole[:place] + bytes([chance.randrange(256)]) + whole[place + 1 :])
         try:
             with Store.open(path, NOTES) as store:
                 assert store.export()["parts"] == {"gold": 1234567, "party": ["Ann"]}
@@ -154,7 +150,7 @@ def test_a_save_is_open_in_one_place_at_a_time(path):
         with pytest.raises(SaveError, match="open in another"):
             Store.open(path, NOTES)
         run = subprocess.run(
-            [sys.executable, "-c", other_process, path], capture_output=True
+            [sys.executable, "-c", other_process, path], capture_output=True, check=False
         )
         assert b"open in another" in run.stderr
         store.commit({"gold": 2})
@@ -214,15 +210,13 @@ for attempt, name in [(Store.open, "one"), (lambda *args: Store.create(*args, {}
         path.chmod(0o666)
         path.parent.chmod(0o555)
         run = subprocess.run(
-            [sys.executable, "-c", attempts], cwd=folder, capture_output=True
+            [sys.executable, "-c", attempts], cwd=folder, capture_output=True, check=False
         )
         assert run.stdout.split() == [b"read-only", b"read-only"], run.stderr
         assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    "id", ["", "..", "../x", "a/b", "a\\b", "A", "a\n", "-a", "a" * 65]
-)
+@pytest.mark.parametrize("id", ["", "..", "../x", "a/b", "a\\b", "A", "a\n", "-a", "a" * 65])
 def test_an_id_can_never_be_a_path(tmp_path, id):
     with pytest.raises(DelvekitError, match="lower-case letters"):
         Folder(tmp_path, "game").path(id)

@@ -1,0 +1,132 @@
+"""What all pages and routes share: the pack, and the one open copy of each save.
+
+Saves are touched only on the event loop, and a command never awaits. So commands from any number
+of tabs and API clients apply one at a time, with no lock.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from nicegui import ui
+
+from delvekit.saves.folder import Folder
+from delvekit.saves.store import Receipt, Store
+from delvekit.web.access import Access
+
+if TYPE_CHECKING:
+    from delvekit.packs import Pack
+    from delvekit.saves.game import SavedGame
+    from delvekit.saves.tracker import SavedTracker
+
+MAX_IDLE_SAVES = 16
+
+
+class Saved(Protocol):
+    @property
+    def store(self) -> Store: ...
+    def send(self, command: Any, command_id: str | None = None) -> Receipt: ...
+    def close(self) -> None: ...
+
+
+S = TypeVar("S", bound=Saved)
+
+
+class Signal:
+    """Tells open pages that something has changed."""
+
+    def __init__(self) -> None:
+        self._watchers: list[Callable[[], None]] = []
+        self._due = False
+
+    @property
+    def watched(self) -> bool:
+        return bool(self._watchers)
+
+    def watch(self, redraw: Callable[[], object]) -> None:
+        """Call `redraw` soon after each change, for as long as the current page lives."""
+        client = ui.context.client
+        redraw_page = partial(client.safe_invoke, redraw)
+        self._watchers.append(redraw_page)
+        client.on_delete(lambda: self._watchers.remove(redraw_page))
+
+    def changed(self) -> None:
+        """A burst of changes costs one redraw."""
+        if self._watchers and not self._due:
+            self._due = True
+            asyncio.get_running_loop().call_soon(self._redraw)
+
+    def _redraw(self) -> None:
+        self._due = False
+        for redraw in list(self._watchers):
+            redraw()
+
+
+class Live(Signal, Generic[S]):
+    """An open game or tracker. It stays open while any page watches it."""
+
+    def __init__(self, id: str, saved: S) -> None:
+        super().__init__()
+        self.id = id
+        self.saved = saved
+
+    def send(self, command: Any, command_id: str | None = None) -> Receipt:
+        receipt = self.saved.send(command, command_id)
+        self.changed()
+        return receipt
+
+
+class Shelf(Generic[S]):
+    """The saves of one kind."""
+
+    def __init__(self, folder: Folder, open_save: Callable[[Path], S]) -> None:
+        self.folder = folder
+        self._open_save = open_save
+        self._open: dict[str, Live[S]] = {}  # The least recently used first.
+
+    def create(self, name: str, create_save: Callable[[Path], S]) -> Live[S]:
+        id = self.folder.free_id(name)
+        return self._keep(Live(id, create_save(self.folder.path(id))))
+
+    def open(self, id: str) -> Live[S]:
+        live = self._open.pop(id, None)
+        return self._keep(live or Live(id, self._open_save(self.folder.path(id))))
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].saved.close()
+
+    def _keep(self, live: Live[S]) -> Live[S]:
+        self._open[live.id] = live
+        idle = [id for id, other in self._open.items() if not other.watched]
+        for id in idle[:-MAX_IDLE_SAVES]:
+            self._open.pop(id).saved.close()
+        return live
+
+
+class Site:
+    def __init__(self, pack: Pack, saves: Path, access: Access, address: str) -> None:
+        self.pack = pack
+        self.access = access
+        self.address = address  # As other people reach it.
+
+        def open_game(path: Path) -> SavedGame:
+            from delvekit.saves.game import SavedGame
+
+            return SavedGame.open(path, pack)
+
+        def open_tracker(path: Path) -> SavedTracker:
+            from delvekit.saves.tracker import SavedTracker
+
+            return SavedTracker.open(path, pack)
+
+        self.games = Shelf(Folder(saves, "game"), open_game)
+        self.trackers = Shelf(Folder(saves, "tracker"), open_tracker)
+
+    def close(self) -> None:
+        self.games.close()
+        self.trackers.close()

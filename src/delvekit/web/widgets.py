@@ -1,0 +1,134 @@
+"""The look that all pages share, and its parts. Text given to any of these stays text."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from nicegui import app, ui
+from nicegui.elements.mixins.text_element import TextElement
+
+from delvekit.errors import DelvekitError
+from delvekit.web.failures import UNEXPECTED, wording
+
+SECTIONS = ("Play", "Arena", "Table", "Lab")
+
+# For charts and drawings. Styles use the variables of the same names in theme.css.
+GOLD, BLOOD, MANA, MOSS, EMBER = "#e8b85c", "#d9594c", "#5f8fd9", "#8fbf6a", "#f0a04b"
+INK, MUTED, LINE, PANEL, NIGHT = "#e9dcbf", "#a99b7e", "#4a3c25", "#1a1612", "#0d0b09"
+
+
+def install_theme() -> None:
+    app.colors(
+        primary=GOLD,
+        secondary=MANA,
+        accent=EMBER,
+        dark=PANEL,
+        dark_page=NIGHT,
+        positive="#3f6b2a",
+        negative="#9c3128",
+        warning=EMBER,
+    )
+    ui.add_css(Path(__file__).with_name("theme.css"), shared=True)
+    for field in (ui.input, ui.number, ui.select, ui.textarea):
+        field.default_props("outlined dense")
+    ui.button.default_props("no-caps unelevated")
+
+
+@contextmanager
+def frame(section: str = "", *, bar: bool = True) -> Iterator[ui.element]:
+    """A page: the bar that links the sections (44px high), then the main column."""
+    ui.page_title(f"{section} · Delvekit" if section else "Delvekit")
+    ui.on_exception(_report)
+    if bar:
+        with ui.element("nav").classes("dk-bar"):
+            ui.link("Delvekit", "/").classes("dk-title")
+            for name in SECTIONS:
+                link = ui.link(name, f"/{name.lower()}")
+                if name == section:
+                    link.props("aria-current=page")
+    with ui.element("div").classes("dk-main") as main:
+        yield main
+
+
+def text(words: str, tag: str = "span") -> TextElement:
+    """Words in any tag, for where `ui.label`'s block would not do."""
+    return TextElement(tag=tag, text=words)
+
+
+def heading(words: str) -> TextElement:
+    return text(words, "h2").classes("dk-heading")
+
+
+def panel(title: str = "") -> ui.element:
+    with ui.element("section").classes("dk-panel") as section:
+        if title:
+            heading(title)
+    return section
+
+
+def button(
+    words: str,
+    on_click: Callable[..., Any] | None,
+    *,
+    key: str = "",
+    icon: str = "",
+    hint: str = "",
+    kind: Literal["plain", "primary", "quiet"] = "plain",
+    enabled: bool = True,
+) -> ui.element:
+    """A native button, far lighter than Quasar's. `key` is only shown: the page binds it.
+
+    `hint` is the tooltip, and the name of a button that has only an icon.
+    """
+    with TextElement(tag="button", text="" if icon else words) as element:
+        if icon:
+            ui.icon(icon)
+            if words:
+                text(words)
+        if key:
+            text(key, "kbd").props("aria-hidden=true")
+    element.classes(f"dk-button {kind}")
+    element.props.update(type="button", disabled=not enabled)
+    if hint:
+        element.props.update({"title": hint} if words else {"title": hint, "aria-label": hint})
+    return element.on("click", on_click, args=[]) if on_click else element
+
+
+def meter(value: float, most: float, name: str = "HP", colour: str = BLOOD) -> ui.element:
+    """A bar. Show the figure beside it, since nothing may depend on colour or length alone."""
+    share = min(max(value / most, 0), 1) if most > 0 else 0
+    with ui.element().classes("dk-meter").style(f"--fill: {colour}") as bar:
+        ui.element().style(f"width: {share:.1%}")
+    bar.props.update(
+        {"role": "meter", "aria-label": name, "aria-valuenow": value, "aria-valuemax": most}
+    )
+    return bar
+
+
+@contextmanager
+def dialog(title: str) -> Iterator[ui.dialog]:
+    """A dialog that opens at once, outlives redraws of the page, and is deleted when closed."""
+    with ui.context.client.content, ui.dialog(value=True) as box:
+        box.on("hide", box.delete)
+        with panel().classes("w-[36rem] max-w-full flex-nowrap"):
+            with ui.row(align_items="center", wrap=False).classes("w-full justify-between"):
+                heading(title)
+                button("", box.close, icon="close", hint="Close", kind="quiet")
+            yield box
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show bad input or a refusal as a notice, and skip the rest of the block."""
+    client = ui.context.client  # The block may delete the element whose event this is.
+    try:
+        yield
+    except DelvekitError as error:
+        with client:
+            _report(error)
+
+
+def _report(error: Exception) -> None:
+    message = wording(error) if isinstance(error, DelvekitError) else UNEXPECTED
+    ui.notify(message, type="negative", multi_line=True, position="top")
