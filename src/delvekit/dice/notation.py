@@ -50,7 +50,10 @@ def _bounded(scanner: Scanner, dice: Dice) -> Dice:
 
 
 def _sum(scanner: Scanner) -> Dice:
-    total = _product(scanner, _range(scanner, leading=True) or _factor(scanner))
+    if scanner.take("-"):
+        total = _product(scanner, _factor(scanner)).negated()
+    else:
+        total = _product(scanner, _range(scanner, leading=True) or _factor(scanner))
     while sign := scanner.take("+-"):
         more = _product(scanner, _range(scanner, leading=False) or _factor(scanner))
         if sign == "-":
@@ -100,8 +103,8 @@ def _range(scanner: Scanner, *, leading: bool) -> Dice | None:
     if found:
         low, high, tight = int(found[1]), int(found[3]), found[2] == "-"
         if low <= high and (leading or (tight and found.start() > before)):
-            term = Term(f"{low}-{high}", 1, Die(low, high), 1)
-            return _bounded(scanner, Dice(((1, term),), 0))
+            _bounded(scanner, constant(high))
+            return Dice(((1, Term(f"{low}-{high}", 1, Die(low, high), 1)),), 0)
         if leading and tight and not scanner.nesting and not scanner.text[scanner.at :].strip():
             raise scanner.error(
                 f'a range runs from low to high. Write "{high}-{low}", '

@@ -1,0 +1,172 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from delvekit.dice import GivenRolls, SeededRolls, constant, enumerate_rolls, parse_dice
+from delvekit.errors import DelvekitError, LimitError
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical", "low", "high"),
+    [
+        ("d6", "1d6", 1, 6),
+        (" 2D6 + 3 ", "2d6+3", 5, 15),
+        ("2 d6", "2d6", 2, 12),
+        ("d%", "1d100", 1, 100),
+        ("7", "7", 7, 7),
+        ("-3", "-3", -3, -3),
+        ("2+1d4+1", "1d4+3", 4, 7),
+        ("1d8\u00a0\u2212\u00a01", "1d8-1", 0, 7),
+        ("10-1d4", "-1d4+10", 6, 9),
+        ("1d6-(1d4-1)", "1d6-1d4+1", -2, 6),
+        ("4d6k3", "4d6kh3", 3, 18),
+        ("4d6dl1", "4d6kh3", 3, 18),
+        ("2d20KL", "2d20kl1", 1, 20),
+        ("3d6dh1", "3d6kl2", 2, 12),
+        ("2d6kh2", "2d6", 2, 12),
+        ("1d6r1", "1d6r1", 2, 6),
+        ("2d6ro<3", "2d6ro<=2", 2, 12),
+        ("1d6r>4", "1d6r>=5", 1, 4),
+        ("1d6!", "1d6!", 1, 60),
+        ("1d10!>8", "1d10!>=9", 1, 100),
+        ("4d6kh3!r1", "4d6r1!kh3", 6, 180),
+        ("(1d8+2)x2", "(1d8+2)*2", 6, 20),
+        ("3d6\u00d710", "3d6*10", 30, 180),
+        ("1+2*1d4", "2*1d4+1", 3, 9),
+        ("1d6/2", "1d6/2", 0, 3),
+        ("-7/2", "-3", -3, -3),
+    ],
+)
+def test_notation_is_read_as_people_write_it(typed, canonical, low, high):
+    dice = parse_dice(typed)
+    assert (str(dice), dice.low, dice.high) == (canonical, low, high)
+
+
+@pytest.mark.parametrize(
+    ("typed", "low", "high"),
+    [
+        ("2-10", 2, 10),
+        ("2\u201310", 2, 10),
+        ("2 - 10", 2, 10),
+        ("0-3", 0, 3),
+        ("2-10+3", 5, 13),
+        ("2-10-1", 1, 9),
+        ("2-12*10", 20, 120),
+        ("1d6+(2-10)", 3, 16),
+        ("1-4 + 2-6", 3, 10),
+        ("1d6-2", -1, 4),
+        ("10 - 2", 8, 8),
+        ("1d6+2-3", 0, 5),
+        ("1d6 + 2 - 3", 0, 5),
+        ("2-10d4", -38, -8),
+        ("10-2+1d4", 9, 12),
+    ],
+)
+def test_a_dash_is_a_range_only_where_it_cannot_sensibly_subtract(typed, low, high):
+    dice = parse_dice(typed)
+    assert (dice.low, dice.high) == (low, high)
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        ("", "character 1: expected a number"),
+        ("2d6+", "character 5: expected a number.*ends there"),
+        ("2d6 fire", 'character 5: .* found "fire"'),
+        ("(1d6", 'expected "\\)"'),
+        ("1d6 2", "character 5"),
+        ("1.5", "character 2"),
+        ("10-2", 'Write "2-10", or "10 - 2" to subtract'),
+        ("0d6", "at least one die"),
+        ("1d0", "at least one side"),
+        ("2d6kh3", "from 1 to 2"),
+        ("2d6dl2", "from 1 to 2"),
+        ("4d6kh3kh2", "character 7"),
+        ("1d1!", "every face"),
+        ("1d6r<7", "every face"),
+        ("1d6r7", "no face"),
+        ("1d6!3", "only the top faces"),
+        ("1d6/0", "divide by zero"),
+        ("6/(1d3-2)", "divide by zero"),
+    ],
+)
+def test_bad_notation_names_the_place_and_the_cause(typed, complaint):
+    with pytest.raises(DelvekitError, match=complaint):
+        parse_dice(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1001d6",
+        "600d6+2*600d6",
+        "1d1000001",
+        "101d6kh1",
+        "1d101!",
+        "9" * 400,
+        "1-" + "9" * 400,
+        "1d1000*1d1000*1d1000*2",
+        "(" * 21 + "1" + ")" * 21,
+        "1+" * 250 + "1",
+    ],
+)
+def test_a_refusal_past_a_limit_names_it(typed):
+    with pytest.raises(LimitError, match="the limit is"):
+        parse_dice(typed)
+
+
+def test_the_longest_chain_of_products_still_rolls():
+    dice = parse_dice("d6" + "*1" * 249)
+    assert (dice.roll(GivenRolls([4])), dice.mean, len(dice.distribution())) == (4, 3.5, 6)
+
+
+def test_a_range_of_one_value_draws_a_roll_and_a_number_does_not():
+    rolls = GivenRolls([5, 1])
+    assert parse_dice("5-5").roll(rolls) == parse_dice("5").roll(rolls) == 5
+    assert rolls.unused == [1]
+
+
+def test_dice_split_into_a_random_part_and_a_constant():
+    assert parse_dice("2+1d8").plus(3).split() == (parse_dice("1d8"), 5)
+    assert constant(4).split() == (None, 4)
+
+
+TERMS = st.sampled_from(["d4", "2d3", "3", "0", "1-3", "(0-2)", "2d3kl1", "d4ro1", "d3r2", "-2"])
+EXPRESSIONS = st.recursive(
+    TERMS,
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(["{}+{}", "{} - {}", "({})*({})", "{}*{}", "({})/2-{}", "-({})+{}/d2"]),
+        inner,
+        inner,
+    ),
+    max_leaves=4,
+)
+
+
+@given(EXPRESSIONS)
+def test_canonical_text_means_the_same_dice(text):
+    dice = parse_dice(text)
+    again = parse_dice(str(dice))
+    assert (again, again.distribution()) == (dice, dice.distribution())
+
+
+@given(EXPRESSIONS)
+def test_rolling_bounds_mean_and_distribution_all_agree(text):
+    dice = parse_dice(text)
+    chances = dice.distribution()
+    assert enumerate_rolls(dice.roll) == chances
+    assert (dice.low, dice.high) == (min(chances), max(chances))
+    assert dice.mean == pytest.approx(float(sum(v * p for v, p in chances.items())))
+
+
+@given(st.text("0123456789dD%khlro!<>=+-*/x() \u2013", max_size=12) | st.text(max_size=8))
+def test_any_text_is_refused_cleanly_or_round_trips(text):
+    dice = None
+    with suppress(DelvekitError):
+        dice = parse_dice(text)
+    if dice is not None:
+        assert parse_dice(str(dice)) == dice
+        assert dice.low <= dice.roll(SeededRolls(1)) <= dice.high
