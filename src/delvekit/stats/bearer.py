@@ -84,12 +84,14 @@ class Bearer:
     ) -> Breakdown:
         """What `read` gives, and why."""
         stack = self.sheet.stacks[place]
+        if stack.breakdown is not None:
+            return stack.breakdown
         lines: list[Line] = []
         total = self._total(stack, other, words, subject, rolls, lines)
         value = _clamp(stack.stat, total)
         formula = stack.formula
         inputs = () if formula is None else formula.names
-        return Breakdown(
+        breakdown = Breakdown(
             stat=stack.stat.name,
             value=value,
             base=(
@@ -102,6 +104,14 @@ class Bearer:
             inputs=tuple(self.trace(self.sheet.vocabulary.place(n), other, words) for n in inputs),
             unclamped=None if value == total else total,
         )
+        if stack.steady:
+            stack.breakdown = breakdown
+        return breakdown
+
+    def defence_modifier(self, other: Bearer, attribute: str, words: int) -> int:
+        """Its defence modifier against one race, type or size."""
+        stack = self.sheet.stacks[slots.DEFENCE_MODIFIER]
+        return _clamp(stack.stat, self._total(stack, other, words, attribute, None, None))
 
     def _total(
         self,

@@ -8,7 +8,8 @@ from typing import Final
 from delvekit.dice import Formula
 from delvekit.errors import DelvekitError
 from delvekit.stats import slots
-from delvekit.stats.bonus import UNIT, Bonus, Grant
+from delvekit.stats.bonus import UNIT, Bonus, Grant, immune_to_effect
+from delvekit.stats.breakdown import Breakdown
 from delvekit.stats.stacking import Rivals, rank
 from delvekit.stats.vocabulary import Stat, Vocabulary
 
@@ -33,6 +34,7 @@ class Stack:
             else rank(bonuses, place in slots.HIGHEST_ONLY, vocabulary.best_and_worst)
         )
         self.empty = not bonuses
+        self.ungated = not any(bonus.gates for bonus in bonuses)
         self.has_dice = any(rivals.has_dice for rivals in self.rivalries)
         self.flat_base = base * UNIT if isinstance(base, int) else 0
         self.limited = self.stat.minimum is not None or self.stat.maximum is not None
@@ -46,6 +48,7 @@ class Stack:
         self.steady = all(rivals.steady for rivals in self.open)
         self.known = False
         self.value = 0
+        self.breakdown: Breakdown | None = None
 
 
 class Budget:
@@ -62,6 +65,9 @@ class Sheet:
         marks = stacks[slots.MARKS].bonuses
         self.sure_marks = {bonus.subject for bonus in marks if not bonus.gates}
         self.gated_marks = [bonus for bonus in marks if bonus.gates]
+        self.governs_effects = not stacks[slots.AUTO_EFFECTS].empty or any(
+            bonus.subject.startswith(immune_to_effect("")) for bonus in marks
+        )
         # Most bearers have nothing that scales damage, and the resolver skips those steps.
         self.warded = any(
             not stacks[place].empty

@@ -126,7 +126,9 @@ class Vocabulary:
         self.places = {name: place for place, name in enumerate(named)}
 
         self.pools = {
-            pool: Pool(pool, self.place(top), self.place(f"{pool}_loss"), self.place(f"{pool}_gain"))
+            pool: Pool(
+                pool, self.place(top), self.place(f"{pool}_loss"), self.place(f"{pool}_gain")
+            )
             for pool, top in pools.items()
         }
         self.attack_modifiers = {

@@ -1,0 +1,222 @@
+"""The fast-changing half of an actor: its pools and its effects."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from delvekit.dice import Rolls, SeededRolls
+from delvekit.errors import unknown
+from delvekit.model.effect import DURATIONS, AppliedEffect, Duration, Effect
+from delvekit.model.ruleset import Ruleset
+from delvekit.stats import Bearer, Grant, Sheet, Traits, World, immune_to_condition, slots
+
+WHILE_EQUIPPED: Final = Duration("equipped")
+
+
+class Affected(Bearer):
+    def __init__(self, ruleset: Ruleset, sheet: Sheet, traits: Traits, world: World) -> None:
+        super().__init__(sheet, traits, world)
+        self.ruleset = ruleset
+        self.own_sheet = sheet  # without effects
+        self.effects: list[AppliedEffect] = []
+        self.effects_applied = 0
+        self.seed = 0  # for what must be rolled when nobody has passed any rolls
+        self.pools: tuple[int, ...] = ()  # as in `ruleset.pools`
+        self.watched = False  # some effect is skipped, or ends on use
+        self.restless = False  # its maximums or auto effects may change with its HP
+
+    def pool(self, name: str) -> int:
+        """A pool's current value."""
+        return self.hp if name == "hp" else self.pools[self._pool_place(name)]
+
+    def pool_maximum(self, name: str) -> int:
+        if name == "hp":
+            return self.max_hp
+        return max(0, self.read(self.ruleset.pools[self._pool_place(name)].maximum))
+
+    def set_pool(self, name: str, value: int) -> None:
+        """Set a pool, within 0 and its maximum."""
+        value = max(0, min(value, self.pool_maximum(name)))
+        if name == "hp":
+            self.hp = value
+        else:
+            place = self._pool_place(name)
+            self.pools = (*self.pools[:place], value, *self.pools[place + 1 :])
+        if self.restless:
+            self.settle()
+
+    def _pool_place(self, name: str) -> int:
+        if name not in self.ruleset.pool_places:
+            raise unknown("pool", name, self.ruleset.vocabulary.pools)
+        return self.ruleset.pool_places[name]
+
+    def receive(
+        self,
+        effect: Effect,
+        duration: Duration,
+        user: Bearer | None,
+        rolls: Rolls | None,
+        stacks: int = 1,
+        targets: tuple[int, ...] = (),
+        clock: str = "bearer",
+    ) -> AppliedEffect | None:
+        """Take on an effect, or a repeat of one. None means that it is immune."""
+        marks = self.marks(user)
+        if effect.immunity in marks:
+            return None
+        applied: AppliedEffect | None = None
+        if not effect.plain and effect.label is not None and effect.label.personal:
+            effect = effect.with_label(effect.label.filled(user or self))
+        for present in self.effects:
+            if present.effect is effect or _is_repeat(present, effect, targets):
+                applied = present
+                break
+        if applied is not None:
+            self._repeat(applied, effect, duration, stacks, clock)
+        else:
+            applied = self._new(effect, duration, marks, rolls)
+            if applied is None:
+                return None
+            applied.stacks = min(stacks, effect.max_stacks) if effect.repeat == "stack" else 1
+            applied.targets, applied.clock = targets, clock
+            if targets or applied.stacks > 1:
+                applied.compile(self.ruleset.vocabulary)
+            self.effects.append(applied)
+            self.settle()
+        if effect.repeat != "ignore" or applied.source == 0:
+            applied.source = 0 if user is None else user.id
+        return applied
+
+    def _new(
+        self, effect: Effect, duration: Duration, marks: set[str], rolls: Rolls | None
+    ) -> AppliedEffect | None:
+        applied = AppliedEffect(effect, self.effects_applied + 1, duration)
+        if effect.conditions:
+            applied.stripped = tuple(
+                c for c in effect.conditions if immune_to_condition(c) in marks
+            )
+        if not effect.plain or applied.stripped:
+            applied.rolled = effect.carrier.roll(rolls or SeededRolls(self.seed, applied.number))
+            applied.compile(self.ruleset.vocabulary)
+            if applied.stripped and not _does_anything(applied.grant):
+                return None
+        self.effects_applied += 1
+        return applied
+
+    def _repeat(
+        self, applied: AppliedEffect, effect: Effect, duration: Duration, stacks: int, clock: str
+    ) -> None:
+        if effect.repeat == "ignore" or applied.until == "equipped":
+            return
+        if effect.repeat == "extend" and duration.kind == applied.until:
+            applied.left += duration.amount
+        elif clock != "bearer" or _outlasts(duration, applied):
+            # What a GM types is meant; a rule never cuts an effect short.
+            applied.until, applied.left, applied.clock = duration.kind, duration.amount, clock
+            applied.counting = False
+        if effect.repeat == "stack" or applied.effect is not effect:
+            if effect.repeat == "stack":
+                applied.stacks = min(applied.stacks + stacks, effect.max_stacks)
+            applied.effect = effect  # Its ability tags may have been filled in from someone else.
+            self.revise(applied)
+
+    def revise(self, applied: AppliedEffect) -> None:
+        """Take account of a change to an applied effect's fields."""
+        applied.compile(self.ruleset.vocabulary)
+        self.settle()
+
+    def remove(self, applied: AppliedEffect) -> None:
+        """End an effect. An auto effect comes straight back."""
+        if applied in self.effects:
+            self.effects.remove(applied)
+            self.settle()
+
+    def settle(self) -> None:
+        """Bring the sheet, the auto effects and the pools up to date with everything else."""
+        self._resheet()
+        if self.sheet.governs_effects or self._has_auto_effects():
+            self._govern_effects()
+        # A falling maximum clamps its pool and never kills; a rising one does not heal.
+        self.max_hp = max(1, self.read(slots.MAX_HP))
+        self.hp = min(self.hp, self.max_hp)
+        stacks = self.sheet.stacks
+        steady = stacks[slots.MAX_HP].steady and stacks[slots.AUTO_EFFECTS].ungated
+        place = 0
+        for pool in self.ruleset.pools:
+            steady = steady and stacks[pool.maximum].steady
+            top = max(0, self.read(pool.maximum))
+            if self.pools[place] > top:
+                self.pools = (*self.pools[:place], top, *self.pools[place + 1 :])
+            place += 1  # noqa: SIM113 (enumerate would allocate)
+        self.restless = not steady or (self.sheet.governs_effects and bool(self.sheet.gated_marks))
+
+    def _resheet(self) -> None:
+        sheet = self.own_sheet
+        personal: list[Grant] | None = None
+        self.watched = False
+        for applied in self.effects:
+            if applied.grant.shared:
+                sheet = sheet.plus(applied.grant)
+            else:
+                personal = personal or []
+                personal.append(applied.grant)
+                self.watched = self.watched or applied.watch is not None
+        self.sheet = sheet if personal is None else sheet.plus_all(personal)
+
+    def _has_auto_effects(self) -> bool:
+        for applied in self.effects:  # noqa: SIM110 (a generator would allocate)
+            if applied.until == "equipped":
+                return True
+        return False
+
+    def _govern_effects(self) -> None:
+        """Add auto effects and strip removed ones, from scratch, so that none keeps itself on."""
+        kept = {each.effect.id: each for each in self.effects if each.until == "equipped"}
+        others = [each for each in self.effects if each.until != "equipped"]
+        banned: set[str] = set()
+        while True:
+            self.effects = [each for each in others if each.effect.id not in banned]
+            self._resheet()
+            while self._add_auto_effect(kept, banned):
+                self._resheet()
+            marks = self.marks()
+            removed = {each.effect.id for each in self.effects if each.effect.immunity in marks}
+            if not removed:
+                return
+            banned |= removed
+
+    def _add_auto_effect(self, kept: dict[str, AppliedEffect], banned: set[str]) -> bool:
+        present = {applied.effect.id for applied in self.effects}
+        marks = self.marks()
+        for id in sorted({bonus.subject for bonus in self.listed(slots.AUTO_EFFECTS)}):
+            effect = self.ruleset.library.effects[id]
+            if id in present or id in banned or effect.immunity in marks:
+                continue
+            if id not in kept and effect.label is not None and effect.label.personal:
+                effect = effect.with_label(effect.label.filled(self))
+            applied = kept.get(id) or self._new(effect, WHILE_EQUIPPED, marks, None)
+            if applied is not None:
+                kept[id] = applied
+                self.effects.append(applied)
+                return True
+        return False
+
+
+def _is_repeat(present: AppliedEffect, effect: Effect, targets: tuple[int, ...]) -> bool:
+    """The same id, or else the same canonical label and targets."""
+    if effect.id and present.effect.id:
+        return effect.id == present.effect.id
+    old, new = present.effect.label, effect.label
+    if old is None or new is None or not new.canonical:
+        return False
+    return old.canonical == new.canonical and set(present.targets) == set(targets)
+
+
+def _outlasts(duration: Duration, applied: AppliedEffect) -> bool:
+    if duration.kind == applied.until:
+        return duration.amount >= applied.left - (1 if applied.counting else 0)
+    return DURATIONS.index(duration.kind) > DURATIONS.index(applied.until)
+
+
+def _does_anything(grant: Grant) -> bool:
+    return any(not bonus.subject.startswith("custom:") for bonus in grant.bonuses)
