@@ -40,6 +40,21 @@ _SYMBOLS = {
 }
 
 
+class MapError(DelvekitError):
+    """A fault at one place in a map's text. Rows and columns count from 1."""
+
+    def __init__(self, row: int, column: int, cause: str) -> None:
+        super().__init__(row, column, cause)
+        self.row, self.column, self.cause = row, column, cause
+
+    def __str__(self) -> str:
+        return f"Row {self.row}, column {self.column} of the map: {self.cause}"
+
+    @classmethod
+    def at(cls, cell: Cell, cause: str) -> "MapError":
+        return cls(2 * cell[1] + 2, 4 * cell[0] + 3, cause)
+
+
 @dataclass
 class Drawing:
     """A floor's walls and marks, before a legend says what the marks mean. It starts solid."""
@@ -71,11 +86,6 @@ class Drawing:
 
     def find(self, mark: str) -> list[Cell]:
         return [cell for cell, found in self.marks.items() if found == mark]
-
-
-def where(cell: Cell) -> str:
-    """Where the middle of a cell is in its map's text."""
-    return f"row {2 * cell[1] + 2}, column {4 * cell[0] + 3}"
 
 
 def parse(text: str) -> Drawing:
@@ -113,8 +123,8 @@ def render(drawing: Drawing) -> str:
     return "\n".join(rows) + "\n"
 
 
-def _error(row: int, column: int, cause: str) -> DelvekitError:
-    return DelvekitError(f"Row {row + 1}, column {column + 1} of the map: {cause}")
+def _error(row: int, column: int, cause: str) -> MapError:
+    return MapError(row + 1, column + 1, cause)
 
 
 def _rows(text: str) -> list[str]:

@@ -129,7 +129,7 @@ class Explorer:
     def leave(self) -> None:
         """Be in the city, from anywhere: after a defeat, or by a spell."""
         self.place = self._came_from = None
-        self._dizzy = self.known.lit = False
+        self._dizzy = False
 
     def turn(self, way: str) -> None:
         quarters = _quarters(way, TURNS)
@@ -200,22 +200,6 @@ class Explorer:
             raise Refusal("no-chest", "There is no chest to open here.")
         self.known.note(self.floor, self._here.cell, LOOTED)
         return [ChestOpened(chest), *self._take(chest.key)]
-
-    def set_light(self, lit: bool) -> None:
-        """Start or end a magical light, which lifts all darkness."""
-        self.known.lit = lit
-        if self.place:
-            self._survey()
-
-    def reveal(self, radius: int) -> None:
-        """Put the cells around the party on the automap, secret doors and all."""
-        floor, (x, y) = self.floor, self._here.cell
-        for cell, sides in floor.sides.items():
-            if max(abs(cell[0] - x), abs(cell[1] - y)) <= radius:
-                self.known.note(floor, cell, SEEN | ALL_SIDES, doors=SEARCHED)
-                for way, side in zip(DIRECTIONS, sides, strict=True):
-                    if side is Side.SECRET:
-                        self.known.open_door(floor, cell, way)
 
     def win(self) -> list[Happening]:
         """The fight here is won: a fixed encounter is gone for good, and gives up what it held."""

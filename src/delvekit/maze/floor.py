@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 Cell = tuple[int, int]
@@ -154,8 +155,7 @@ class Maze:
     def stairs(self) -> dict[Place, Place | None]:
         """Where each flight of stairs and each shortcut leads. None is the city."""
         ends: dict[Place, Place | None] = {entry.place: None for entry in self.entries.values()}
-        floors = list(self)
-        for upper, lower in zip(floors, floors[1:], strict=False):
+        for upper, lower in pairwise(self):
             if upper.down is not None and lower.up is not None:
                 top, foot = upper.place(upper.down), lower.place(lower.up)
                 ends[top], ends[foot] = foot, top

@@ -44,7 +44,7 @@ def generate(plan: Plan, seed: int) -> Drawing:
             f"The stairs, marks and spinners need {needed} cells, and the floor has "
             f"{len(drawing.sides)}. Make it larger."
         )
-    start = rolls.pick(list(drawing.sides))
+    start = _one_of(list(drawing.sides), rolls)
     _dig(drawing, start, rolls)
     end = _nearest_first(drawing, start)[-1]
     drawing.marks[start] = UP
@@ -69,7 +69,9 @@ def generate(plan: Plan, seed: int) -> Drawing:
         # With no stairs to find, the last mark is the prize.
         drawing.marks[end] = drawing.marks.pop(free[len(plan.marks) - 1])
     if plan.dark:
-        drawing.dark = set(_nearest_first(drawing, rolls.pick(list(drawing.sides)))[: plan.dark])
+        drawing.dark = set(
+            _nearest_first(drawing, _one_of(list(drawing.sides), rolls))[: plan.dark]
+        )
     return drawing
 
 
@@ -81,12 +83,12 @@ def _dig(drawing: Drawing, start: Cell, rolls: Rolls) -> None:
     """Grow a tree, mostly from its newest cell: long passages, and enough dead ends for chests."""
     dug, growing = {start}, [start]
     while growing:
-        cell = rolls.pick(growing) if rolls.chance(25) else growing[-1]
+        cell = _one_of(growing, rolls) if rolls.chance(25) else growing[-1]
         choices = [pair for pair in _neighbours(drawing, cell) if pair[1] not in dug]
         if not choices:
             growing.remove(cell)
             continue
-        way, there = rolls.pick(choices)
+        way, there = _one_of(choices, rolls)
         drawing.join(cell, way, Side.OPEN)
         dug.add(there)
         growing.append(there)
@@ -103,7 +105,7 @@ def _nearest_first(drawing: Drawing, start: Cell) -> list[Cell]:
 
 
 def _clear_room(drawing: Drawing, spared: Cell, rolls: Rolls) -> None:
-    left, top = rolls.pick(list(drawing.sides))
+    left, top = _one_of(list(drawing.sides), rolls)
     width, height = rolls.between(2, 3), rolls.between(2, 3)
     room = {(left + x, top + y) for x in range(width) for y in range(height)}
     room = (room & drawing.sides.keys()) - {spared}
@@ -136,6 +138,10 @@ def _has_jambs(drawing: Drawing, cell: Cell, way: Direction) -> bool:
         or drawing.sides[flank.beyond(cell)][way] is Side.WALL
         for flank in (way.turned(1), way.turned(3))
     )
+
+
+def _one_of(things: list[T], rolls: Rolls) -> T:
+    return things[rolls.pick(len(things))]
 
 
 def _shuffled(things: list[T], rolls: Rolls) -> list[T]:

@@ -23,7 +23,6 @@ class Knowledge:
     keys: list[str] = field(default_factory=list)
     entries: list[str] = field(default_factory=lambda: [GATE])
     notes: dict[str, bytearray] = field(default_factory=dict)
-    lit: bool = False
 
     def flags(self, floor: Floor, cell: Cell) -> int:
         notes = self.notes.get(floor.id)
@@ -49,14 +48,13 @@ class Knowledge:
         return bool(self.doors(floor, cell) & 1 << direction)
 
     def is_dark(self, floor: Floor, cell: Cell) -> bool:
-        return cell in floor.dark and not self.lit and floor.light not in self.keys
+        return cell in floor.dark and floor.light not in self.keys
 
     def snapshot(self) -> dict[str, Any]:
         floors = self.maze.floors
         return {
             "keys": list(self.keys),
             "entries": list(self.entries),
-            "lit": self.lit,
             "floors": {
                 name: {"width": floors[name].width, "notes": notes.hex()}
                 for name, notes in self.notes.items()
@@ -75,7 +73,7 @@ class Knowledge:
             if entry not in maze.entries:
                 raise DelvekitError(f'The pack no longer has the maze entry "{entry}".')
         keys = [str(key) for key in data["keys"]]
-        return cls(maze, keys, list(data["entries"]), notes, bool(data["lit"]))
+        return cls(maze, keys, list(data["entries"]), notes)
 
 
 def restore_place(maze: Maze, data: list[Any]) -> Place:

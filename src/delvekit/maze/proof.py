@@ -47,6 +47,9 @@ def prove(maze: Maze) -> list[Flaw]:
             flaws.append(Flaw(floor.id, None, "No party can get to this floor.", fix))
             break  # The floors below would only repeat it.
         flaws += _out_of_reach(floor, places, keys)
+    if not any(spot.goal for floor in maze for spot in floor.spots.values()):
+        cause, fix = "No floor has a goal, so nobody can win.", "Give a mark goal = true."
+        flaws.append(Flaw(list(maze.floors)[-1], None, cause, fix, fatal=False))
     return flaws
 
 
@@ -110,7 +113,7 @@ class _Graph:
         return region
 
     def explore(self) -> dict[_State, list[_State]]:
-        """Every state that can be reached, in order of distance, with the states that lead to it."""
+        """Every state that can be reached, nearest first, with the states that lead to it."""
         queue: list[_State] = [(None, frozenset())]
         came_from: dict[_State, list[_State]] = {queue[0]: []}
         for state in queue:
@@ -150,7 +153,7 @@ def _dead_ends(came_from: dict[_State, list[_State]]) -> Iterator[Flaw]:
             yield Flaw(
                 region.floor,
                 region.cell,
-                f"A party can get here with {holding}, and then has no way back to the city.",
+                f"a party can get here with {holding}, and then has no way back to the city.",
                 "Add a way out, or put the key that it needs on the way in.",
             )
 
@@ -163,8 +166,8 @@ def _out_of_reach(floor: Floor, places: set[Place], keys: frozenset[str]) -> Ite
         else "Check the walls, one-way doors, pits and teleporters on the way."
     )
     if floor.down is not None and floor.place(floor.down) not in places:
-        yield Flaw(floor.id, floor.down, "The stairs down cannot be reached.", fix)
+        yield Flaw(floor.id, floor.down, "the stairs down cannot be reached.", fix)
     for cell, spot in floor.spots.items():
         if floor.place(cell) not in places:
-            what = "The goal" if spot.goal else "This mark"
+            what = "the goal" if spot.goal else "this mark"
             yield Flaw(floor.id, cell, f"{what} cannot be reached.", fix, fatal=spot.goal)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field, StrictBool
 
 from delvekit import maze
-from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, parse, where
+from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, MapError, parse
 from delvekit.maze.generator import Plan, generate
-from delvekit.maze.proof import prove
+from delvekit.maze.proof import Flaw, prove
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Count, Percent, Positive, Spec, Texts
 
@@ -128,15 +128,8 @@ def build(spec: Sections, content: Content) -> maze.Maze:
     ):
         with at.catching():
             for flaw in prove(built):
-                report = (at / flaw.floor).error if flaw.fatal else (at / flaw.floor).warn
-                report(_about(flaw.cell, flaw.cause), flaw.fix)
+                reader.report(flaw)
     return built
-
-
-def _about(cell: maze.Cell | None, cause: str) -> str:
-    return (
-        f"{where(cell).capitalize()} of the map: {cause[0].lower()}{cause[1:]}" if cell else cause
-    )
 
 
 class _Reader:
@@ -157,11 +150,30 @@ class _Reader:
         if maze.GATE in specs:
             (self.at / maze.GATE).error("This id names the maze's first entry.", "Choose another.")
 
+    def report(self, flaw: Flaw) -> None:
+        at = self.at / flaw.floor
+        if flaw.cell is None:
+            (at.error if flaw.fatal else at.warn)(flaw.cause, flaw.fix)
+        elif flaw.fatal:
+            self._fault(flaw.floor, flaw.cell, flaw.cause, flaw.fix)
+        else:
+            at.warn(str(MapError.at(flaw.cell, flaw.cause)), flaw.fix)
+
+    def _fault(self, name: str, cell: maze.Cell, cause: str, fix: str) -> None:
+        error, at = MapError.at(cell, cause), self.at / name
+        if self.specs[name].map is None:
+            (at / "generate").error(str(error), f"{fix} Or try another seed.")
+        else:
+            (at / "map").error(str(error), fix, offset=error.row)
+
     def _draw(self, name: str) -> None:
         spec, at = self.specs[name], self.at / name
         if spec.map is not None and spec.generate is None:
             with (at / "map").catching():
-                self.drawings[name] = parse(spec.map)
+                try:
+                    self.drawings[name] = parse(spec.map)
+                except MapError as error:
+                    (at / "map").error(str(error), offset=error.row)
         elif spec.generate is not None and spec.map is None:
             with (at / "generate").catching():
                 plan = self._plan(name, spec.generate)
@@ -219,8 +231,8 @@ class _Reader:
         ups, downs = self.drawings[name].find(UP), self.drawings[name].find(DOWN)
         for cells, word in ((ups, "up"), (downs, "down")):
             if len(cells) > 1:
-                at.error(
-                    _about(cells[1], f"This is a second flight of stairs {word}."), "Keep one."
+                self._fault(
+                    name, cells[1], f"this is a second flight of stairs {word}.", "Keep one."
                 )
         above = next((upper for upper, lower in self.below.items() if lower == name), None)
         led_to = above is None or (above in self.drawings and self.drawings[above].find(DOWN))
@@ -228,9 +240,9 @@ class _Reader:
             at.error("The map has no stairs up.", f"Mark where the party arrives with {UP}.")
         if ups and not led_to and above in self.drawings:
             fix = f'Put a {DOWN} on the floor "{above}".'
-            at.error(_about(ups[0], "These stairs lead nowhere."), fix)
+            self._fault(name, ups[0], "these stairs lead nowhere.", fix)
         if downs and name not in self.below:
-            at.error(_about(downs[0], "These stairs lead nowhere."), "Add a deeper floor.")
+            self._fault(name, downs[0], "these stairs lead nowhere.", "Add a deeper floor.")
         return next(iter(ups), None), next(iter(downs), None)
 
     def _locks(self, name: str) -> dict[tuple[maze.Cell, maze.Direction], maze.Lock]:
@@ -242,8 +254,10 @@ class _Reader:
                 (at / "locks" / digit).warn("This lock is not on the map.", "Draw it or remove it.")
         for digit, cell in {digit: cell for (cell, _), digit in drawn.items()}.items():
             if digit not in specs and not (at / "locks" / digit).dropped:
-                (at / "map").error(
-                    _about(cell, f'The door "{digit}" beside this cell has no lock.'),
+                self._fault(
+                    name,
+                    cell,
+                    f'the door "{digit}" beside this cell has no lock.',
                     f'Add locks.{digit} = {{ key = "..." }}.',
                 )
         locks = {digit: maze.Lock(lock.key, lock.message) for digit, lock in specs.items()}
@@ -264,12 +278,14 @@ class _Reader:
             if mark in legend:
                 spots[cell] = legend[mark]
             elif mark not in (UP, DOWN) and not (at / "legend" / mark).dropped:
-                (at / "map").error(
-                    _about(cell, f'The mark "{mark}" is not in the legend.'),
+                self._fault(
+                    name,
+                    cell,
+                    f'the mark "{mark}" is not in the legend.',
                     f'Add legend.{mark} = {{ message = "..." }}, or whatever it stands for.',
                 )
         for cell in [cell for cell, spot in spots.items() if spot.shortcut][1:]:
-            (at / "map").error(_about(cell, "This is a second shortcut."), "Keep one to a floor.")
+            self._fault(name, cell, "this is a second shortcut.", "Keep one to a floor.")
         return spots
 
     def _spot(self, name: str, spec: SpotSpec, at: Place) -> maze.Spot:
