@@ -1,0 +1,36 @@
+"""Effect labels, such as `Bless; ATK: 1 morale`: from text to bonuses and back, with warnings."""
+
+from delvekit.labels.completion import Completion, complete
+from delvekit.labels.components import (
+    AbilityTag,
+    Broken,
+    Component,
+    Conditional,
+    ConditionName,
+    Description,
+    Modifier,
+    Test,
+)
+from delvekit.labels.label import MAX_LABEL_LENGTH, Label, LabelWarning, parse_gates, parse_label
+from delvekit.labels.report import ComponentReport, LabelReport, label_report
+
+__all__ = [
+    "MAX_LABEL_LENGTH",
+    "AbilityTag",
+    "Broken",
+    "Completion",
+    "Component",
+    "ComponentReport",
+    "ConditionName",
+    "Conditional",
+    "Description",
+    "Label",
+    "LabelReport",
+    "LabelWarning",
+    "Modifier",
+    "Test",
+    "complete",
+    "label_report",
+    "parse_gates",
+    "parse_label",
+]

@@ -1,0 +1,139 @@
+"""From components to the bonus records and gates that the engine reads."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from delvekit.labels.components import Component, Conditional, ConditionName, Modifier, Test
+from delvekit.labels.conditionals import (
+    ALIGN,
+    CUSTOM,
+    HEALTH,
+    IF,
+    IFT,
+    SIZE,
+    SPECIFIC_TYPE,
+    TYPE,
+    sizes_in,
+)
+from delvekit.labels.modifiers import ALL
+from delvekit.labels.reading import read_component
+from delvekit.labels.spelling import tidy
+from delvekit.stats import (
+    UNIT,
+    Bonus,
+    Condition,
+    Gate,
+    Vocabulary,
+    custom,
+    gates,
+    immune_to_condition,
+    mark,
+    slots,
+)
+
+
+def compile_bonuses(
+    components: Iterable[Component], vocabulary: Vocabulary, within: tuple[str, ...] = ()
+) -> Iterator[Bonus]:
+    """Each component's bonuses, behind the gates to its left. `within` are enclosing conditions."""
+    passed: tuple[Gate, ...] = ()
+    for component in components:
+        if isinstance(component, Conditional):
+            passed += compile_gates(component, vocabulary)
+            continue
+        for bonus in _component(component, vocabulary, within):
+            yield replace(bonus, gates=passed + bonus.gates) if passed else bonus
+
+
+def _component(
+    component: Component, vocabulary: Vocabulary, within: tuple[str, ...]
+) -> Iterator[Bonus]:
+    if isinstance(component, ConditionName):
+        condition = vocabulary.terms.conditions[component.name.lower()]
+        yield from _condition(condition, vocabulary, within)
+        return
+    yield mark(custom(str(component)))
+    if isinstance(component, Modifier):
+        yield from _modifier(component, vocabulary)
+
+
+def components_of(condition: Condition, vocabulary: Vocabulary) -> list[Component]:
+    texts = (text.strip() for text in tidy(condition.label)[0].split(";"))
+    return [read_component(text, vocabulary)[0] for text in texts if text]
+
+
+def _condition(
+    condition: Condition, vocabulary: Vocabulary, within: tuple[str, ...]
+) -> Iterator[Bonus]:
+    name = condition.name.lower()
+    if name in within:  # Conditions that name each other are each had once.
+        return
+    labelled = compile_bonuses(components_of(condition, vocabulary), vocabulary, (*within, name))
+    bonuses = chain([mark(name), mark(custom(name))], condition.bonuses, labelled)
+    for place, bonus in enumerate(bonuses):
+        yield _part_of(condition, place, bonus)
+
+
+def _part_of(condition: Condition, place: int, bonus: Bonus) -> Bonus:
+    name = condition.name.lower()
+    if bonus.stat == slots.MARKS:
+        return replace(bonus, conditions=(name, *bonus.conditions))
+    return replace(
+        bonus,
+        # A bonus type of its own keeps it from stacking with a second copy of the condition.
+        type=bonus.type or f"condition:{name}:{place}",
+        targetable=condition.targetable or (bonus.targetable and bool(bonus.conditions)),
+        conditions=(name, *bonus.conditions),
+    )
+
+
+def _modifier(modifier: Modifier, vocabulary: Vocabulary) -> Iterator[Bonus]:
+    tag = vocabulary.terms.tags[modifier.tag]
+    for name in modifier.conditions:
+        yield replace(mark(immune_to_condition(name)), targetable=tag.targetable)
+    if modifier.conditions and not (modifier.damage or modifier.excepted):
+        return
+
+    stats, dice, amount = tag.stats, None, 0
+    if modifier.value is not None:
+        dice, amount = modifier.value.split()
+    elif tag.value == "none":
+        amount = tag.amount
+    elif not modifier.ability_tags:
+        stats, amount = tag.bare_stats, 1
+    filters = () if tag.deals or ALL in modifier.damage else modifier.damage
+    for stat in stats:
+        yield Bonus(
+            vocabulary.place(stat),
+            amount * UNIT,
+            dice,
+            type=modifier.bonus_type,
+            only=vocabulary.bits(modifier.circumstances + filters),
+            unless=vocabulary.bits(modifier.excepted),
+            deals=vocabulary.damage_bits(modifier.damage) if tag.deals else 0,
+            targetable=tag.targetable,
+        )
+
+
+def compile_gates(conditional: Conditional, vocabulary: Vocabulary) -> tuple[Gate, ...]:
+    """One gate for each test, or one that is always false if the conditional is unreadable."""
+    found = tuple(_gate(test, conditional.on_target, vocabulary) for test in conditional.tests)
+    return found or (Gate(conditional.text),)
+
+
+def _gate(test: Test, on_target: bool, vocabulary: Vocabulary) -> Gate:
+    text, name, choices = f"{IFT if on_target else IF}: {test}", test.operator, test.choices
+    if not choices and name in HEALTH:
+        return gates.Health(text, on_target, HEALTH[name])
+    if not choices:
+        return gates.Marked(text, on_target, [name.lower()])
+    if name == SIZE:
+        return gates.Size(text, on_target, [s for c in choices for s in sizes_in(c, vocabulary)])
+    if name == CUSTOM:
+        # A component may hold commas of its own, and need not be typed in its canonical form.
+        wanted = dict.fromkeys([*choices, ", ".join(choices)])
+        marks = [custom(str(read_component(each, vocabulary)[0])) for each in wanted]
+        return gates.Marked(text, on_target, marks)
+    kinds = {SPECIFIC_TYPE: gates.SpecificType, TYPE: gates.CreatureType, ALIGN: gates.Alignment}
+    return kinds[name](text, on_target, choices)

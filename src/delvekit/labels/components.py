@@ -1,0 +1,122 @@
+"""The parts of a label, which semicolons divide. `str` of each is its canonical text."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from delvekit.dice import Dice
+from delvekit.dice.expression import divide
+from delvekit.stats import ABILITIES, Bearer
+
+LEVEL = "LVL"
+ABILITY_TAGS = {ability[:3].upper(): ability for ability in ABILITIES} | {LEVEL: "level"}
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """Words for people, which only `CUSTOM` reads."""
+
+    kind: ClassVar[str] = "description"
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """A modifier that does not apply. The label's warnings say why."""
+
+    kind: ClassVar[str] = "broken"
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class ConditionName:
+    """A condition, such as `Prone`."""
+
+    kind: ClassVar[str] = "condition"
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class AbilityTag:
+    """`[STR]`, `[-INT]`, `[HWIS]` or `[2LVL]`: a number taken from whoever applies the effect."""
+
+    name: str
+    times: int = 1
+    half: bool = False
+
+    def value(self, user: Bearer) -> int:
+        whole = user.level() if self.name == LEVEL else user.modifier(ABILITY_TAGS[self.name])
+        return divide(whole * self.times, 2 if self.half else 1)
+
+    def __str__(self) -> str:
+        scale = "H" if self.half else str(abs(self.times)) if abs(self.times) > 1 else ""
+        return f"[{'-' * (self.times < 0)}{scale}{self.name}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    """A tag with its value and descriptors, such as `DMG: 1d6 melee, fire`."""
+
+    kind: ClassVar[str] = "modifier"
+    tag: str
+    value: Dice | None = None
+    ability_tags: tuple[AbilityTag, ...] = ()
+    circumstances: tuple[str, ...] = ()  # ranges and abilities
+    damage: tuple[str, ...] = ()  # damage types and tags, or "all"
+    excepted: tuple[str, ...] = ()  # those written with "!"
+    conditions: tuple[str, ...] = ()
+    bonus_type: str = ""
+
+    @property
+    def has_value(self) -> bool:
+        return self.value is not None or bool(self.ability_tags)
+
+    @property
+    def descriptors(self) -> tuple[str, ...]:
+        words = (*self.circumstances, *self.damage, *(f"!{word}" for word in self.excepted))
+        return (*words, *self.conditions, *filter(None, [self.bonus_type]))
+
+    @property
+    def value_text(self) -> str:
+        return " ".join(str(part) for part in (self.value, *self.ability_tags) if part is not None)
+
+    def __str__(self) -> str:
+        body = f"{self.value_text} {', '.join(self.descriptors)}".strip()
+        return f"{self.tag}: {body}" if body else self.tag
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    """One thing that a conditional asks: a condition, or an operator with its alternatives."""
+
+    __test__ = False  # It is not one of pytest's.
+
+    operator: str
+    choices: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.operator} ({', '.join(self.choices)})" if self.choices else self.operator
+
+
+@dataclass(frozen=True, slots=True)
+class Conditional:
+    """An `IF` or `IFT`, all of whose tests must pass. Unreadable, it has none and is false."""
+
+    kind: ClassVar[str] = "conditional"
+    text: str
+    on_target: bool
+    tests: tuple[Test, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Component = Description | Broken | ConditionName | Modifier | Conditional

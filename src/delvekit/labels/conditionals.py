@@ -1,0 +1,152 @@
+"""Reading what follows `IF:` or `IFT:`."""
+
+import operator
+import re
+from collections.abc import Iterator, Sequence
+
+from delvekit.labels.components import Test
+from delvekit.labels.spelling import Fault, find, listing, nearest
+from delvekit.stats import Vocabulary, gates
+
+IF, IFT = "IF", "IFT"
+SPECIFIC_TYPE, TYPE, ALIGN, SIZE, CUSTOM = "Specific Type", "TYPE", "ALIGN", "SIZE", "CUSTOM"
+OPERATORS = {
+    SPECIFIC_TYPE: "a race or a name",
+    TYPE: "a creature type",
+    ALIGN: "an alignment",
+    SIZE: "a size",
+    CUSTOM: "a component of another effect",
+}
+HEALTH = {"Healthy": gates.HEALTHY, "Wounded": gates.WOUNDED, "Bloodied": gates.BLOODIED}
+
+_ORDERS, _MORALS = ("lawful", "neutral", "chaotic"), ("good", "neutral", "evil")
+_PAIRS = [f"{order} {moral}" for order in _ORDERS for moral in _MORALS if order != moral]
+ALIGNMENTS = tuple(dict.fromkeys([*_ORDERS, *_MORALS, *_PAIRS]))
+INITIALS = {"".join(word[0] for word in pair.split()): pair for pair in _PAIRS} | {"n": "neutral"}
+
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_COMPARISON = re.compile(r"(>=|<=|>|<|=|) ?(.*)")
+_CALL = re.compile(r"([^(]*?) ?\((.*)\)")
+
+
+def choices_of(name: str, vocabulary: Vocabulary) -> Sequence[str]:
+    """What an operator's brackets may hold. Empty means any text."""
+    terms = vocabulary.terms
+    return {TYPE: terms.creature_types, SIZE: terms.sizes, ALIGN: ALIGNMENTS}.get(name, ())
+
+
+def states(vocabulary: Vocabulary) -> list[str]:
+    """The tests that need no brackets."""
+    return [*HEALTH, *(condition.name for condition in vocabulary.terms.conditions.values())]
+
+
+def sizes_in(choice: str, vocabulary: Vocabulary) -> list[str]:
+    """The sizes that a canonical choice such as ">= large" stands for."""
+    sizes = vocabulary.terms.sizes
+    sign, _, size = choice.partition(" ")
+    if sign not in _COMPARISONS or size not in sizes:
+        return [choice]
+    return [each for i, each in enumerate(sizes) if _COMPARISONS[sign](i, sizes.index(size))]
+
+
+def read_tests(body: str, vocabulary: Vocabulary) -> tuple[tuple[Test, ...], list[Fault]]:
+    """A conditional's tests, or none and all that is wrong with them."""
+    faults: list[Fault] = []
+    tests = [_test(text, at, vocabulary, faults) for at, text in _items(body)]
+    if not tests:
+        faults.append(_false(0, body, "It tests nothing", 'Say what, as in "IF: Wounded".'))
+    return () if faults else tuple(tests), faults
+
+
+def _items(text: str) -> Iterator[tuple[int, str]]:
+    """What the commas outside brackets divide, each with its place."""
+    depth = start = 0
+    for place, character in enumerate(text):
+        depth += (character == "(") - (character == ")")
+        if character == "," and depth <= 0:
+            yield from _item(text[start:place], start)
+            start = place + 1
+    yield from _item(text[start:], start)
+
+
+def _item(text: str, at: int) -> Iterator[tuple[int, str]]:
+    if text.strip():
+        yield at + text.startswith(" "), text.strip()
+
+
+def _false(at: int, text: str, cause: str, advice: str, fix: str | None = None) -> Fault:
+    return Fault(at, at + len(text), f"{cause}, so this gate is always false. {advice}", fix)
+
+
+def _test(text: str, at: int, vocabulary: Vocabulary, faults: list[Fault]) -> Test:
+    if state := find(text, states(vocabulary)):
+        return Test(state)
+    if text.count("(") != text.count(")"):
+        fix = text + ")" if text.count("(") == text.count(")") + 1 else None
+        faults.append(_false(at, text, "Its brackets do not pair up", "Close each one.", fix))
+    elif not (call := _CALL.fullmatch(text)) or not _balanced(call[2]):
+        faults.append(_unknown_state(text, at, vocabulary))
+    elif name := find(call[1], OPERATORS):
+        inside = at + call.start(2)
+        choices = [_choice(name, c, inside + i, vocabulary, faults) for i, c in _items(call[2])]
+        if not choices:
+            faults.append(_false(at, text, "Its brackets are empty", f"Name {OPERATORS[name]}."))
+        return Test(name, tuple(choices))
+    else:
+        near = nearest(call[1], OPERATORS, 0.65)
+        advice = f'Did you mean "{near}"?' if near else f"Use {listing(OPERATORS)}."
+        faults.append(_false(at, call[1] or text, f'"{call[1]}" is no operator', advice, near))
+    return Test(text)
+
+
+def _balanced(text: str) -> bool:
+    depth = 0
+    for character in text:
+        depth += (character == "(") - (character == ")")
+        if depth < 0:
+            return False
+    return True
+
+
+def _choice(name: str, text: str, at: int, vocabulary: Vocabulary, faults: list[Fault]) -> str:
+    known = choices_of(name, vocabulary)
+    if not known:
+        return text
+    sign = ""
+    if name == SIZE and (found := _COMPARISON.fullmatch(text)):
+        sign = f"{found[1]} " if found[1] in _COMPARISONS else ""
+        at, text = at + found.start(2), found[2]
+    if choice := find(INITIALS.get(text.lower(), text) if name == ALIGN else text, known):
+        return sign + choice
+    near = nearest(text, known)
+    advice = f'Did you mean "{near}"?' if near else f"Use {listing(known)}."
+    if name == TYPE and not near:
+        advice = f'For a race or a name, write "{SPECIFIC_TYPE} ({text})".'
+    faults.append(_false(at, text, f'"{text}" is not {OPERATORS[name]}', advice, near))
+    return text
+
+
+def _unknown_state(text: str, at: int, vocabulary: Vocabulary) -> Fault:
+    cause = f'"{text}" is no condition'
+    if text.startswith("!") or text.lower().startswith("not "):
+        return _false(at, text, cause, "A gate cannot be negated: test for what is true.")
+    fix = _with_brackets(text, vocabulary) or _with_commas(text, vocabulary)
+    fix = fix or nearest(text, states(vocabulary))
+    advice = f'Did you mean "{fix}"?' if fix else f'To test for that text, write "CUSTOM ({text})".'
+    return _false(at, text, cause, advice, fix)
+
+
+def _with_brackets(text: str, vocabulary: Vocabulary) -> str | None:
+    """The test that "undead" or "TYPE undead" was meant to be."""
+    for name in OPERATORS:
+        if find(text, choices_of(name, vocabulary)):
+            return f"{name} ({text})"
+        if text.lower().startswith((f"{name} ".lower(), f"{name}:".lower())):
+            return f"{name} ({text[len(name) :].strip(': ')})"
+    return None
+
+
+def _with_commas(text: str, vocabulary: Vocabulary) -> str | None:
+    words = [word for word in text.split() if word.lower() != "and"]
+    known = states(vocabulary)
+    return ", ".join(words) if words and all(find(word, known) for word in words) else None

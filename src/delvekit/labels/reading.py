@@ -1,0 +1,163 @@
+"""Telling what one component is, and noticing descriptions that were meant to be more."""
+
+import re
+from collections.abc import Collection
+
+from delvekit.labels.components import (
+    Broken,
+    Component,
+    Conditional,
+    ConditionName,
+    Description,
+    Modifier,
+)
+from delvekit.labels.conditionals import IF, IFT, read_tests
+from delvekit.labels.modifiers import needs_descriptor, read_modifier
+from delvekit.labels.spelling import Fault, find, fold, nearest
+from delvekit.stats import Vocabulary
+
+_HEAD = re.compile(r"(\w+) ?(:?) ?(.*)")
+_LOOSE_HEAD = re.compile(r"([^\W\d]\w*(?: \w+(?= ?:))?) ?([:=]?) ?(.*)")
+_VALUE = re.compile(r"[-+ ]*(?:[0-9]|[dD][0-9]|\[)")
+_VALUE_FIRST = re.compile(r"([-+]? ?[0-9][-+0-9dD]*) (?:to )?(\w+)(.*)")
+_LATER_TAG = re.compile(r"\([^()]*\)|([ ,.]+)(\w+) ?:")
+_NEAR_TAG = 0.65
+
+
+def read_component(text: str, vocabulary: Vocabulary) -> tuple[Component, list[Fault]]:
+    """A component from its tidied text, with all that keeps it from working."""
+    conditions = (condition.name for condition in vocabulary.terms.conditions.values())
+    if name := find(text, conditions):
+        return ConditionName(name), []
+    head = _HEAD.fullmatch(text)
+    if not head or head[1] not in _tags(vocabulary):
+        return Description(text), []
+    name, colon, body = head.groups()
+
+    component: Component
+    if name in (IF, IFT):
+        tests, faults = read_tests(body, vocabulary)
+        if tests and colon:
+            return Conditional(f"{name}: {', '.join(map(str, tests))}", name == IFT, tests), []
+        component = Conditional(text, name == IFT)
+    else:
+        read = read_modifier(vocabulary.terms.tags[name], body, vocabulary)
+        if isinstance(read, Modifier) and (colon or not body):
+            return read, []
+        component, faults = Broken(text), [] if isinstance(read, Modifier) else read
+
+    if body and not colon:
+        fix = f"{name}: {body.lstrip('= ')}"
+        outcome = "this gate is always false" if name in (IF, IFT) else "it does nothing"
+        advice = f'Write "{fix}".' if _works(fix, vocabulary) else "A value goes after a colon."
+        message = f"{name} has no colon, so {outcome}. {advice}"
+        return component, [Fault(0, len(text), message, fix)]
+    if not body:  # There is nothing to point at but the tag.
+        return component, [Fault(0, len(text), fault.message) for fault in faults]
+    return component, _run_on(text, vocabulary) or [f.shifted(head.start(3)) for f in faults]
+
+
+def suspicions(text: str, vocabulary: Vocabulary, working: Collection[str]) -> list[Fault]:
+    """Why a description looks like a mistake, given the label's tags and conditions that work."""
+    return (
+        _run_on(text, vocabulary)
+        or _mistyped_tag(text, vocabulary, working)
+        or _value_first(text, vocabulary)
+        or _mistyped_conditions(text, vocabulary, working)
+    )
+
+
+def _tags(vocabulary: Vocabulary) -> list[str]:
+    return [*vocabulary.terms.tags, IF, IFT]
+
+
+def _works(text: str, vocabulary: Vocabulary) -> bool:
+    name, _, body = text.partition(":")
+    if name in (IF, IFT):
+        return not read_tests(body.strip(), vocabulary)[1]
+    tag = vocabulary.terms.tags[name]
+    return isinstance(read_modifier(tag, body.strip(), vocabulary), Modifier)
+
+
+def _run_on(text: str, vocabulary: Vocabulary) -> list[Fault]:
+    """A tag in the middle of a component, as in "Bless, ATK: 1"."""
+    for found in _LATER_TAG.finditer(text):
+        if found[2] in _tags(vocabulary) and found.start():
+            message = f"{found[2]} does not apply in the middle of a component. Put a ; before it."
+            return [Fault(found.start(), found.end(2), message, f"; {found[2]}")]
+    return []
+
+
+def _mistyped_tag(text: str, vocabulary: Vocabulary, working: Collection[str]) -> list[Fault]:
+    if not (head := _LOOSE_HEAD.fullmatch(text)):
+        return []
+    word, colon, body = head.groups()
+    tags = _tags(vocabulary)
+    same = find(word, tags)
+    shouted = word.isupper() and len(word) > (1 if colon else 2)
+    numbered = bool(_VALUE.match(body))
+    if not (same or colon or shouted):
+        return []
+
+    near = same or nearest(word, tags, _NEAR_TAG)
+    if not same and (glued := re.fullmatch(r"(\D+)([0-9].*)", text)) and glued[1] in tags:
+        near, body = glued[1], glued[2]  # As in "ATK2".
+    fix: str | None = f"{near}: {body}" if body else near
+    if not (near and fix and _works(fix, vocabulary)):
+        fix = None
+
+    if colon:
+        suspect = bool(same or shouted or numbered or fix)
+    elif same:  # "Resist Fire" is a fine name for an effect that does resist fire.
+        suspect = bool(fix) and (numbered or same not in working)
+    else:
+        suspect = not body or numbered or bool(fix)
+    if not suspect:
+        return []
+
+    cause = "Tags are case-sensitive" if same else f"{word} is no tag"
+    if fix:
+        advice = f'Did you mean "{fix}"?'
+    elif near:
+        advice = f"The nearest tag is {near}."
+    else:
+        advice = "A pack can define it; otherwise apply it by hand."
+    message = f'{cause}, so "{text}" is only a description. {advice}'
+    if fix:
+        return [Fault(0, len(word), message, near) if colon == ":" else _whole(text, message, fix)]
+    return [Fault(0, len(word), message, near if same and colon == ":" else None)]
+
+
+def _whole(text: str, message: str, fix: str) -> Fault:
+    return Fault(0, len(text), message, fix)
+
+
+def _value_first(text: str, vocabulary: Vocabulary) -> list[Fault]:
+    """A modifier written as speech, as in "+2 AC"."""
+    found = _VALUE_FIRST.fullmatch(text)
+    tag = vocabulary.terms.tags.get(found[2]) if found else None
+    if not found or not tag or (tag.value == "none" and not needs_descriptor(tag)):
+        return []
+    fix = f"{tag.name}: {found[1]}{found[3]}"
+    message = f'The tag comes first, so "{text}" is only a description. Write "{fix}".'
+    return [_whole(text, message, fix)]
+
+
+def _mistyped_conditions(
+    text: str, vocabulary: Vocabulary, working: Collection[str]
+) -> list[Fault]:
+    names = [condition.name for condition in vocabulary.terms.conditions.values()]
+    parts = [part.strip() for part in re.split(r"[,/&]| and |(?=\()", text.rstrip(".!"))]
+    parts = [part for part in parts if part]
+    named = [part for part in parts if find(part, names) not in (None, *working)]
+    if named and all(find(part, names) or part.startswith("(") for part in parts):
+        fix = "; ".join(parts)
+        cause = "A condition must stand alone between semicolons"
+    else:
+        # Stricter than elsewhere, since "Dread" and "Drone" are good descriptions.
+        alike = [n for n in names if len(n) > 4 and fold(n)[0] == fold(text)[0]]
+        fix = nearest(text, alike, 0.85) or ""
+        if not fix or fix in working or len(text) < len(fix) - 1:
+            return []
+        cause = "No condition is spelled so"
+    return [_whole(text, f'{cause}, so "{text}" is only a description. Did you mean "{fix}"?', fix)]

@@ -1,0 +1,78 @@
+"""Text as people type and paste it, and guesses at what they meant."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+
+from delvekit.files import plain
+
+_LOOKALIKES = {"\uff1a": ":", "\uff1b": ";", "\uff0c": ",", "\uff0b": "+"}
+_LOOKALIKES |= {"\u2265": ">=", "\u2264": "<="}
+_LOOKALIKES |= dict.fromkeys("\u02d7\u2043\u207b\u208b\u2796", "-")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """What is wrong with part of a component, and what to put in its place if that is known."""
+
+    start: int
+    end: int
+    message: str
+    replacement: str | None = None
+
+    def shifted(self, by: int) -> "Fault":
+        return Fault(self.start + by, self.end + by, self.message, self.replacement)
+
+
+def tidy(text: str) -> tuple[str, list[int]]:
+    """The text with plain dashes and single spaces, and where each character of that came from."""
+    characters: list[str] = []
+    origins: list[int] = []
+    for place, typed in enumerate(text):
+        for character in typed if " " <= typed <= "~" else _plain(typed):
+            if character != " " or characters[-1:] != [" "]:
+                characters.append(character)
+                origins.append(place)
+    return "".join(characters), origins
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if character.isspace() or category == "Cc":
+        return " "
+    if category == "Pd":
+        return "-"
+    if category == "Cs":  # Half a surrogate pair cannot be printed or stored.
+        return "\ufffd"
+    return _LOOKALIKES.get(character) or plain(character)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A name without its case, so that "Cold-Iron" finds "cold iron"."""
+    return re.sub(r"(?<=\w)[-_](?=\w)", " ", unicodedata.normalize("NFC", name).casefold())
+
+
+def find(word: str, names: Iterable[str]) -> str | None:
+    """The name that a word spells, in any case."""
+    folded = fold(word)
+    return next((name for name in names if fold(name) == folded), None)
+
+
+def nearest(word: str, names: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """The name that a word misspells or abbreviates, if one is near."""
+    known = {fold(name): name for name in names}
+    typed = fold(word)
+    shuffled = [name for name in known if sorted(name) == sorted(typed)]
+    begun = [name for name in known if len(typed) > 2 and name.startswith(typed)]
+    near = shuffled or get_close_matches(typed, known, 1, cutoff) or (begun * (len(begun) == 1))
+    return known[near[0]] if near else None
+
+
+def listing(words: Iterable[str], last: str = "or") -> str:
+    """Words joined as in "a, b or c"."""
+    *others, final = list(words) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

@@ -1,0 +1,144 @@
+"""What a label does, in plain words."""
+
+from collections.abc import Iterable, Iterator
+
+from delvekit.labels.compiling import components_of
+from delvekit.labels.components import (
+    ABILITY_TAGS,
+    LEVEL,
+    AbilityTag,
+    Broken,
+    Component,
+    Conditional,
+    ConditionName,
+    Modifier,
+    Test,
+)
+from delvekit.labels.conditionals import CUSTOM, SIZE, SPECIFIC_TYPE, TYPE
+from delvekit.labels.modifiers import ALL
+from delvekit.labels.spelling import listing
+from delvekit.stats import Condition, Tag, Vocabulary
+
+_SIZES = {
+    ">=": "{} or larger",
+    "<=": "{} or smaller",
+    ">": "larger than {}",
+    "<": "smaller than {}",
+}
+_HEALTH = {"Healthy": "unhurt", "Wounded": "wounded", "Bloodied": "at half HP or less"}
+
+
+def describe(components: Iterable[Component], vocabulary: Vocabulary) -> str:
+    sentences = [clause[0].upper() + clause[1:] for clause in _clauses(components, vocabulary)]
+    return ". ".join(sentences) + "." if sentences else "Only a description: it changes nothing."
+
+
+def meaning_of(condition: Condition, vocabulary: Vocabulary) -> str:
+    """A condition's own account of itself, or else its label's."""
+    if condition.meaning:
+        return condition.meaning.rstrip(".")
+    return ", ".join(
+        _modifier(part, vocabulary) if isinstance(part, Modifier) else str(part)
+        for part in components_of(condition, vocabulary)
+    )
+
+
+def subject_of(tag: Tag) -> str:
+    """What a tag changes, as it would follow "+2 to"."""
+    return tag.meaning.rstrip(".") or _stats(tag)
+
+
+def _stats(tag: Tag) -> str:
+    return listing((stat.replace("_", " ") for stat in tag.stats), "and")
+
+
+def _clauses(components: Iterable[Component], vocabulary: Vocabulary) -> Iterator[str]:
+    provisos: list[str] = []
+    shut = ""
+    for component in components:
+        if isinstance(component, Conditional):
+            who = "the other actor" if component.on_target else "the bearer"
+            provisos += [f"{who} {_test(test)}" for test in component.tests]
+            shut = shut or ("" if component.tests else component.text)
+        elif isinstance(component, Broken):
+            yield f'"{component}" does nothing'
+        elif isinstance(component, Modifier | ConditionName):
+            if shut:
+                yield f'"{component}" never applies, since "{shut}" cannot be read'
+                continue
+            what = _effect(component, vocabulary)
+            yield f"if {' and '.join(provisos)}: {what}" if provisos else what
+
+
+def _effect(component: Modifier | ConditionName, vocabulary: Vocabulary) -> str:
+    if isinstance(component, Modifier):
+        return _modifier(component, vocabulary)
+    meaning = meaning_of(vocabulary.terms.conditions[component.name.lower()], vocabulary)
+    return f"{component.name} ({meaning})" if meaning else component.name
+
+
+def _test(test: Test) -> str:
+    if not test.choices:
+        return f"is {_HEALTH.get(test.operator, test.operator.lower())}"
+    if test.operator == CUSTOM:
+        return "has the effect " + listing(f'"{choice}"' for choice in test.choices)
+    if test.operator == SIZE:
+        parts = (choice.partition(" ") for choice in test.choices)
+        return "is " + listing(
+            _SIZES[sign].format(size) if sign in _SIZES else sign + gap + size
+            for sign, gap, size in parts
+        )
+    verb = {SPECIFIC_TYPE: "has the race or name", TYPE: "is of type"}.get(test.operator, "is")
+    return f"{verb} {listing(test.choices)}"
+
+
+def _modifier(modifier: Modifier, vocabulary: Vocabulary) -> str:
+    tag = vocabulary.terms.tags[modifier.tag]
+    amount = _amount(modifier)
+    signed = amount if amount.startswith("-") else f"+{amount}"
+    dealt = " ".join([*modifier.damage, "damage"])
+    match tag.stats:
+        case ("damage",):
+            text = f"{signed} {dealt}"
+        case ("damage_tags",):
+            text = f"damage dealt also counts as {listing(modifier.damage, 'and')}"
+        case ("ongoing_damage",):
+            text = f"takes {amount} {dealt} as each turn starts"
+        case ("regeneration",):
+            text = f"regains {amount} HP as each turn starts"
+        case ("resistance",):
+            text = f"takes {f'{amount} less' if amount else 'half'} {_suffered(modifier)}"
+        case ("vulnerability",):
+            text = f"takes {f'{amount} more' if amount else 'double'} {_suffered(modifier)}"
+        case ("immunity",):
+            parts = [f"takes no {_suffered(modifier)}"] * bool(modifier.damage or modifier.excepted)
+            parts += [f"cannot be {listing(modifier.conditions)}"] * bool(modifier.conditions)
+            text = " and ".join(parts)
+        case _ if tag.value == "none":
+            text = f"{tag.amount:+} to {_stats(tag)}"
+        case _:
+            text = f"{signed} to {subject_of(tag)}"
+            text += f" for {_suffered(modifier)}" if modifier.damage or modifier.excepted else ""
+    notes = [f"{listing(modifier.circumstances)} only"] * bool(modifier.circumstances)
+    notes += [f"only the best {modifier.bonus_type} bonus counts"] * bool(modifier.bonus_type)
+    return f"{text} ({'; '.join(notes)})" if notes else text
+
+
+def _suffered(modifier: Modifier) -> str:
+    kinds = "" if ALL in modifier.damage else listing(modifier.damage)
+    unless = f" unless it is {listing(modifier.excepted)}" if modifier.excepted else ""
+    return f"{kinds} damage{unless}".lstrip()
+
+
+def _amount(modifier: Modifier) -> str:
+    text = "" if modifier.value is None else str(modifier.value)
+    for tag in modifier.ability_tags:
+        sign = (" - " if text else "-") if tag.times < 0 else " + " if text else ""
+        text += f"{sign}({_ability_tag(tag)})"
+    return text
+
+
+def _ability_tag(tag: AbilityTag) -> str:
+    times = abs(tag.times)
+    scale = "half " if tag.half else {1: "", 2: "twice "}.get(times, f"{times} times ")
+    return f"{scale}the user's {ABILITY_TAGS[tag.name]}{'' if tag.name == LEVEL else ' modifier'}"
