@@ -1,0 +1,1 @@
+"""Pictures, as SVG text. No word of a user's ever reaches the markup, so pages may trust it."""

@@ -1,0 +1,172 @@
+"""What stands in a cell: stairs, chests and the like, built from boxes and put in perspective."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from delvekit.maze import Feature
+from delvekit.web.art.lens import murk, project
+from delvekit.web.art.paint import Outline, arc, box, mix, polygons, ribbon, shade
+from delvekit.web.art.themes import Theme
+
+GOLD = "#e8b840"
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A cell to build in. Its methods measure from the middle of its floor."""
+
+    theme: Theme
+    x: float
+    z: float
+
+    def _paint(self, fill: str, points: list[tuple[float, float, float]]) -> str:
+        if len(fill) == len("#rrggbb"):
+            fill = mix(fill, self.theme.fog, murk(self.z - 0.4) * 0.85)
+        return polygons(fill, [[project(self.x + x, y, self.z + z) for x, y, z in points]])
+
+    def upright(self, fill: str, z: float, outline: Outline) -> str:
+        return self._paint(fill, [(x, y, z) for x, y in outline])
+
+    def level(self, fill: str, y: float, outline: Outline) -> str:
+        return self._paint(fill, [(x, y, z) for x, z in outline])
+
+    def block(self, fill: str, front: Outline, near: float, far: float) -> str:
+        """A solid whose `front` is a `box`, with only the faces that the eye can see."""
+        (left, low), _, (right, high), _ = front
+        faces = ""
+        if not left <= -self.x <= right:
+            x = left if -self.x < left else right
+            side = [(x, y, z) for z, y in box(near, low, far, high)]
+            faces += self._paint(shade(fill, -0.4), side)
+        if high < 0.5:
+            faces += self.level(shade(fill, 0.22), high, box(left, near, right, far))
+        return faces + self.upright(fill, near, front)
+
+    def glow(self, y: float, reach: float) -> str:
+        return self.upright("url(#glow)", 0, arc(0, y, reach, reach))
+
+
+def stairs_up(plot: Plot) -> Iterator[str]:
+    yield plot.level("#fff0c8", 1, box(-0.32, -0.25, 0.32, 0.5))
+    for step in reversed(range(10)):
+        low, near = step / 10, step * 0.085 - 0.4
+        stone = shade(plot.theme.stone, step * 0.05 - 0.25)
+        yield plot.block(stone, box(-0.3, 0, 0.3, low + 0.1), near, near + 0.085)
+        yield plot.upright("#00000058", near, box(-0.3, low + 0.06, 0.3, low + 0.082))
+        yield plot.upright("#fff4dc50", near, box(-0.3, low + 0.082, 0.3, low + 0.1))
+    yield plot.glow(0.85, 0.55)
+
+
+def stairs_down(plot: Plot) -> Iterator[str]:
+    stone = plot.theme.stone
+    yield plot.level("#020203", 0, box(-0.3, -0.45, 0.3, 0.4))
+    yield plot.upright(shade(stone, -0.05), 0.4, [*arc(0, 0.42, 0.38, 0.36, 0, 180), *_feet(0.38)])
+    yield plot.upright("#020203", 0.4, [*arc(0, 0.42, 0.29, 0.27, 0, 180), *_feet(0.29)])
+    yield plot.upright(GOLD, 0.4, ribbon([(-0.1, 0.46), (0, 0.35), (0.1, 0.46)], 0.04))
+    for step in range(5):
+        half, near = 0.3 - step * 0.025, step * 0.16 - 0.45
+        yield plot.level(shade(stone, 0.1 - step * 0.2), 0, box(-half, near, half, near + 0.11))
+    for left in (-0.38, 0.3):
+        yield plot.block(stone, box(left, 0, left + 0.08, 0.12), -0.36, 0.4)
+        yield plot.block(shade(stone, 0.1), box(left - 0.01, 0, left + 0.09, 0.22), -0.46, -0.36)
+
+
+def _feet(half: float) -> Outline:
+    return [(-half, 0), (half, 0)]
+
+
+def chest(plot: Plot) -> Iterator[str]:
+    yield plot.level("#00000070", 0, arc(0, 0.22, 0.3, 0.22))
+    yield plot.glow(0.16, 0.4)
+    yield plot.block("#7a4420", box(-0.2, 0, 0.2, 0.16), 0.1, 0.36)
+    yield plot.block("#96562a", box(-0.21, 0.16, 0.21, 0.23), 0.09, 0.37)
+    yield plot.block("#a8642e", box(-0.21, 0.23, 0.21, 0.26), 0.13, 0.33)
+    for y in (0.05, 0.105, 0.155):
+        yield plot.upright("#00000070", 0.09, box(-0.2, y, 0.2, y + 0.007))
+    for x in (-0.17, 0.135):
+        yield plot.upright(GOLD, 0.09, box(x, 0, x + 0.035, 0.26))
+        yield plot.level(GOLD, 0.26, box(x, 0.1, x + 0.035, 0.33))
+    yield plot.upright(GOLD, 0.09, box(-0.035, 0.11, 0.035, 0.2))
+    yield plot.upright("#100a06", 0.09, box(-0.008, 0.13, 0.008, 0.17))
+
+
+def pit(plot: Plot) -> Iterator[str]:
+    yield plot.level(shade(plot.theme.stone, -0.5), 0, box(-0.39, -0.39, 0.39, 0.42))
+    yield plot.level("#020203", 0, box(-0.35, -0.35, 0.35, 0.3))
+    for z in (0.15, -0.2):
+        for x in (-0.24, -0.08, 0.08, 0.24):
+            yield plot.upright("#b8b8c0", z, [(x - 0.018, 0), (x, 0.09), (x + 0.018, 0)])
+
+
+def teleporter(plot: Plot) -> Iterator[str]:
+    for radius in (0.38, 0.27):
+        yield plot.level("#b8e8ffd0", 0, ribbon(arc(0, 0, radius, radius, steps=24), 0.025))
+    for half in (0.36, 0.26, 0.14):
+        yield plot.upright("#90d0ff1c", 0, box(-half, 0, half, 1))
+    yield plot.glow(0.3, 0.5)
+
+
+def spinner(plot: Plot) -> Iterator[str]:
+    yield plot.level(shade(plot.theme.stone, -0.55), 0, arc(0, 0, 0.42, 0.42, steps=24))
+    for angle in range(0, 360, 90):
+        yield plot.level(GOLD, 0, [(0, 0), *arc(0, 0, 0.38, 0.38, angle, angle + 35, 3)])
+
+
+def message(plot: Plot) -> Iterator[str]:
+    stone = shade(plot.theme.stone, 0.15)
+    yield plot.block(shade(stone, -0.3), box(0.16, 0, 0.44, 0.05), 0.3, 0.46)
+    yield plot.block(stone, box(0.19, 0.05, 0.41, 0.36), 0.35, 0.41)
+    for line, length in enumerate((0.16, 0.12, 0.15, 0.08)):
+        y = 0.3 - line * 0.05
+        yield plot.upright("#000000a0", 0.35, box(0.22, y, 0.22 + length, y + 0.014))
+
+
+def open_chest(plot: Plot) -> Iterator[str]:
+    yield plot.upright("#5a3218", 0.38, box(-0.21, 0.14, 0.21, 0.36))
+    yield plot.upright("#2a160a", 0.38, box(-0.18, 0.16, 0.18, 0.33))
+    yield plot.block("#5a3218", box(-0.2, 0, 0.2, 0.16), 0.1, 0.36)
+    yield plot.level("#0c0604", 0.16, box(-0.18, 0.12, 0.18, 0.34))
+    for x in (-0.17, 0.135):
+        yield plot.upright(shade(GOLD, -0.4), 0.1, box(x, 0, x + 0.035, 0.16))
+
+
+def shortcut(plot: Plot) -> Iterator[str]:
+    yield plot.level("#fff0c8ff", 1, arc(0, 0.1, 0.3, 0.3))
+    yield plot.level("#fff0c840", 0, arc(0, 0.1, 0.36, 0.36))
+    yield plot.upright("#fff0c828", 0.1, [(-0.36, 0), (0.36, 0), (0.3, 1), (-0.3, 1)])
+    for rung in range(1, 10):
+        yield plot.upright("#a87840", 0.1, box(-0.12, rung / 10, 0.12, rung / 10 + 0.018))
+    for x in (-0.135, 0.11):
+        yield plot.upright("#7a5230", 0.1, box(x, 0, x + 0.025, 1))
+
+
+def trap(plot: Plot) -> Iterator[str]:
+    yield plot.level("#000000c0", 0, box(-0.3, -0.25, 0.3, 0.42))
+    yield plot.block("#6a5f5a", box(-0.27, 0, 0.27, 0.015), -0.22, 0.39)
+    for line in ([(-0.18, -0.12), (0.18, 0.3)], [(-0.18, 0.3), (0.18, -0.12)]):
+        yield plot.level("#b83020", 0.015, ribbon(line, 0.06))
+
+
+def guard(plot: Plot) -> Iterator[str]:
+    half = [(0.27, 0), (0.24, 0.2), (0.33, 0.12), (0.32, 0.42), (0.22, 0.52), (0.13, 0.54)]
+    half += [(0.14, 0.63), (0.21, 0.78), (0.08, 0.68), (0, 0.7)]
+    yield plot.level("#000000a0", 0, arc(0, 0.2, 0.4, 0.2))
+    yield plot.upright("#040206f0", 0.2, half + [(-x, y) for x, y in reversed(half)])
+    for side in (-1, 1):
+        eye = [(side * 0.02, 0.57), (side * 0.1, 0.61), (side * 0.085, 0.565)]
+        yield plot.upright("#ff4020ff", 0.2, eye)
+
+
+FIXTURES: dict[Feature, Callable[[Plot], Iterator[str]]] = {
+    Feature.STAIRS_UP: stairs_up,
+    Feature.STAIRS_DOWN: stairs_down,
+    Feature.SHORTCUT: shortcut,
+    Feature.GUARD: guard,
+    Feature.CHEST: chest,
+    Feature.OPEN_CHEST: open_chest,
+    Feature.PIT: pit,
+    Feature.TELEPORTER: teleporter,
+    Feature.SPINNER: spinner,
+    Feature.TRAP: trap,
+    Feature.MESSAGE: message,
+}
