@@ -36,6 +36,7 @@ class Actor(Affected):
         self.character = False  # only characters have a soul to lose, and take permanent wounds
         self.remains = "dead"  # or "ashes", or "lost": what it is at 0 HP
         self.fled = False
+        self.has_stolen = False  # in this fight, so that a thief knows when to run
         self.temporary_hp = 0
         self.nonlethal = 0
         self.experience = 0
@@ -51,7 +52,7 @@ class Actor(Affected):
         twin.temporary_hp, twin.nonlethal = self.temporary_hp, self.nonlethal
         twin.character, twin.remains, twin.fled = self.character, self.remains, self.fled
         twin.experience, twin.effects_applied = self.experience, self.effects_applied
-        twin.sheet, twin.restless = self.sheet, self.restless
+        twin.sheet, twin.restless, twin.has_stolen = self.sheet, self.restless, self.has_stolen
         if self.spent is not None:
             twin.spent = self.spent.copy()
         if self.belongings is not None:
@@ -119,7 +120,8 @@ class Actor(Affected):
         """None where there is no limit."""
         if not action.uses:
             return None
-        return action.uses - (0 if self.spent is None else self.spent.get(action.charges, 0))
+        spent = 0 if self.spent is None else self.spent.get(action.charges, 0)
+        return max(0, action.uses - spent)
 
     def restore(self) -> None:
         """Fill every pool and give back every use."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from delvekit.errors import unknown
-from delvekit.stats import Bearer, Breakdown, Line, slots
+from delvekit.stats import Bearer, Breakdown, Line, Traits, slots
 
 
 def explain(bearer: Bearer, stat: str, against: Bearer | None) -> Breakdown:
@@ -23,11 +23,10 @@ def explain(bearer: Bearer, stat: str, against: Bearer | None) -> Breakdown:
 
 def _defence_modifier(bearer: Bearer, against: Bearer | None) -> Breakdown:
     """The target's race, type and size each have a modifier, and they multiply together."""
-    named = {bonus.subject for bonus in bearer.sheet.stacks[slots.DEFENCE_MODIFIER].bonuses}
-    attributes = [] if against is None else [a for a in against.traits.attributes if a in named]
+    stack = bearer.sheet.stacks[slots.DEFENCE_MODIFIER]
+    attributes = stack.subjects(Traits("") if against is None else against.traits)
     each = [
-        bearer.trace(slots.DEFENCE_MODIFIER, against, subject=attribute)
-        for attribute in attributes or ["nobody in particular"]
+        bearer.trace(slots.DEFENCE_MODIFIER, against, subject=attribute) for attribute in attributes
     ]
     if len(each) == 1:
         return each[0]

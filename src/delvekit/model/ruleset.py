@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from delvekit.dice import Dice
+from delvekit.model.action import DamagePart
 from delvekit.model.carrier import Carrier
 from delvekit.model.definitions import Creature, Library
 from delvekit.stats import Sheet, Vocabulary
@@ -95,6 +96,15 @@ class Ruleset:
         self.hp: Pool = vocabulary.pools["hp"]
         self.pools: list[Pool] = [pool for pool in vocabulary.pools.values() if pool is not self.hp]
         self.pool_places = {pool.name: place for place, pool in enumerate(self.pools)}
+        self._bare_damage: dict[int, DamagePart] = {}
+
+    def bare_damage(self, bits: int) -> DamagePart:
+        """A damage part with no dice of its own, for a DMG or DMGO to fill."""
+        part = self._bare_damage.get(bits)
+        if part is None:
+            words = [w for w in self.vocabulary.spell(bits) if w in self.vocabulary.damage_words]
+            part = self._bare_damage[bits] = DamagePart(self.vocabulary, words, None)
+        return part
 
     def nobody(self, name: str = "") -> Creature:
         """A creature with only the defaults: a trap's stand-in, or a new character's start."""

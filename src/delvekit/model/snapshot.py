@@ -32,6 +32,7 @@ _ACTOR: Data = {
     "effects_applied": 0,
     "character": False,
     "fled": False,
+    "has_stolen": False,
     "remains": "dead",
     "tactic": "best",
 }

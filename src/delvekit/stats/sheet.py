@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from delvekit.dice import Formula
 from delvekit.errors import DelvekitError
@@ -12,6 +12,9 @@ from delvekit.stats.bonus import UNIT, Bonus, Grant, immune_to_effect
 from delvekit.stats.breakdown import Breakdown
 from delvekit.stats.stacking import Rivals, rank
 from delvekit.stats.vocabulary import Stat, Vocabulary
+
+if TYPE_CHECKING:
+    from delvekit.stats.bearer import Traits
 
 # How many sheets may be remembered as following from one, so that long runs use flat memory.
 REMEMBERED_SHEETS: Final = 500
@@ -34,6 +37,7 @@ class Stack:
             else rank(bonuses, place in slots.HIGHEST_ONLY, vocabulary.best_and_worst)
         )
         self.empty = not bonuses
+        self.idle = self.empty and base == (100 if place in vocabulary.percentages else 0)
         self.ungated = not any(bonus.gates for bonus in bonuses)
         self.has_dice = any(rivals.has_dice for rivals in self.rivalries)
         self.flat_base = base * UNIT if isinstance(base, int) else 0
@@ -49,6 +53,11 @@ class Stack:
         self.known = False
         self.value = 0
         self.breakdown: Breakdown | None = None
+
+    def subjects(self, traits: Traits) -> list[str]:
+        """The attributes of a target that this defence modifier speaks of, or else one of none."""
+        named = [each for each in traits.attributes if any(b.subject == each for b in self.bonuses)]
+        return named or ["anyone"]
 
 
 class Budget:
@@ -69,11 +78,11 @@ class Sheet:
             bonus.subject.startswith(immune_to_effect("")) for bonus in marks
         )
         # Most bearers have nothing that scales damage, and the resolver skips those steps.
-        self.warded = any(
-            not stacks[place].empty
-            or stacks[place].base != (0 if place in slots.HIGHEST_ONLY else 100)
-            for place in vocabulary.wards
+        self.warded = not all(stacks[place].idle for place in vocabulary.wards)
+        self.has_upkeep = not (
+            stacks[slots.ONGOING_DAMAGE].idle and stacks[slots.REGENERATION].idle
         )
+        self.has_dice = any(stack.has_dice for stack in stacks)
         self._budget = budget
         self._next: dict[Grant, Sheet] = {}
 

@@ -134,6 +134,10 @@ class Vocabulary:
         self.attack_modifiers = {
             word: self.place(_modifier_name(word)) for word in self.damage_words
         }
+        self.modifier_bits = [(self.words[w], place) for w, place in self.attack_modifiers.items()]
+        # The stats that change nothing at 100, where the rest change nothing at 0.
+        self.percentages = {slots.DEFENCE_MODIFIER, *self.attack_modifiers.values()}
+        self.percentages.update(p for pool in self.pools.values() for p in (pool.loss, pool.gain))
         self.wards = (*slots.HIGHEST_ONLY, *self.attack_modifiers.values())
 
     def place(self, stat: str) -> int:

@@ -1,0 +1,296 @@
+"""What happened, as plain data with its causes. `delvekit.narration` puts it into words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from delvekit.stats import Breakdown
+
+
+@dataclass(frozen=True)
+class Who:
+    """An actor, as it was named at the time."""
+
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class WhichEffect:
+    id: str  # empty for a bare label
+    name: str
+    number: int  # among its bearer's effects; 0 if it never took hold
+    secret: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step from a roll to its result: an amount that is added, or a factor.
+
+    `cause` is the stat that was read, whose `breakdown` is given, or one of "critical", "save",
+    "action", "cover", "modifier", "level" and "floor" (damage stops at 0).
+    """
+
+    cause: str
+    amount: Fraction
+    multiplies: bool = False
+    breakdown: Breakdown | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened."""
+
+
+# The course of a fight
+
+
+@dataclass(frozen=True)
+class InitiativeRolled(Event):
+    actor: Who
+    roll: int
+    total: int
+    bonus: Breakdown
+
+
+@dataclass(frozen=True)
+class RoundBegan(Event):
+    round: int
+
+
+@dataclass(frozen=True)
+class TurnLost(Event):
+    actor: Who
+    helpless: Breakdown  # its counted lines name the cause
+
+
+@dataclass(frozen=True)
+class Waited(Event):
+    actor: Who
+
+
+@dataclass(frozen=True)
+class Swapped(Event):
+    actor: Who
+    other: Who
+
+
+@dataclass(frozen=True)
+class Fled(Event):
+    actor: Who
+
+
+@dataclass(frozen=True)
+class FightEnded(Event):
+    winner: str  # "party", "foes" or "draw"
+    rounds: int
+
+
+# An action
+
+
+@dataclass(frozen=True)
+class Acted(Event):
+    actor: Who
+    action: str  # its id
+    name: str
+    targets: tuple[Who, ...]
+    hostile: bool = True
+    counter: bool = False
+    confused: bool = False
+
+
+@dataclass(frozen=True)
+class AttackRolled(Event):
+    """One strike. An automatic one has no `roll` and no `needs`.
+
+    Rolling `under`, needs = base + attack - defence, and otherwise base + defence - attack, where
+    attack and defence are the sums of their steps.
+    """
+
+    actor: Who
+    target: Who
+    name: str  # the action's
+    hit: bool
+    roll: int | None = None
+    needs: int | None = None
+    low: int = 0  # the die
+    high: int = 0
+    under: bool = True
+    base: int = 0
+    attack: tuple[Step, ...] = ()
+    defence: tuple[Step, ...] = ()
+    extreme: bool = False  # the best or worst face overruled `needs`
+    critical: bool = False  # by the face alone
+    discarded: int | None = None  # the other die, with advantage or disadvantage
+
+
+@dataclass(frozen=True)
+class ChanceRolled(Event):
+    """`what` is "block", "critical", "counter", "escape", "steal", "soul" or "effect".
+
+    `roll` is 1..100, or None for a certainty. A chance of 0 is reported only for a deliberate try.
+    """
+
+    actor: Who
+    what: str
+    chance: int
+    roll: int | None
+    passed: bool
+    breakdown: Breakdown | None = None  # of the stat that is all or part of the chance
+    effect: WhichEffect | None = None
+
+
+@dataclass(frozen=True)
+class Checked(Event):
+    """A save or an ability check: roll + steps = total, at or over `needs`."""
+
+    actor: Who
+    ability: str
+    save: bool
+    roll: int
+    steps: tuple[Step, ...]
+    total: int
+    needs: int
+    passed: bool
+    prime: bool = False
+    challenge: int | None = None  # None where `needs` is a flat DC
+    discarded: int | None = None
+    effect: WhichEffect | None = None  # what it is to resist or to end
+
+
+@dataclass(frozen=True)
+class Wounded(Event):
+    """One damage type: the roll, then each step, then rounding toward zero."""
+
+    actor: Who | None  # None for ongoing and typed-in damage
+    target: Who
+    type: str
+    dice: str  # empty where only bonuses deal it
+    roll: int
+    steps: tuple[Step, ...]
+    wounds: int  # below 0, it heals
+    resolved: bool = False  # by a wound resolution, so it costs no HP
+    nonlethal: bool = False
+
+
+@dataclass(frozen=True)
+class WoundsResolved(Event):
+    """`wounds` of a type, at one result for every `per`, gave `times` results."""
+
+    target: Who
+    type: str
+    wounds: int
+    per: int
+    times: int
+
+
+@dataclass(frozen=True)
+class Hurt(Event):
+    """`amount` is after the change modifier, and not capped by the HP that were left."""
+
+    target: Who
+    amount: int
+    hp: int
+    max_hp: int
+    absorbed: int = 0  # of the amount, by temporary HP
+    nonlethal: bool = False
+    wounds: int = 0  # before the change modifier
+    modifier: Breakdown | None = None
+
+
+@dataclass(frozen=True)
+class Healed(Event):
+    """roll, then steps, gives `amount`, of which there was room for `gained`."""
+
+    target: Who
+    amount: int
+    gained: int
+    hp: int
+    max_hp: int
+    dice: str = ""
+    roll: int = 0
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class PoolChanged(Event):
+    actor: Who
+    pool: str
+    change: int
+    value: int
+    cause: str  # "cost", "drain", "restore" or "death"
+    modifier: Breakdown | None = None
+
+
+@dataclass(frozen=True)
+class Fell(Event):
+    actor: Who
+    knocked_out: bool = False  # by nonlethal damage
+
+
+@dataclass(frozen=True)
+class RevivalTried(Event):
+    actor: Who
+    life: str  # now: "alive", "ashes" or "lost"
+
+
+@dataclass(frozen=True)
+class PermanentlyWounded(Event):
+    actor: Who
+    count: int
+    max_hp: int
+
+
+@dataclass(frozen=True)
+class Stole(Event):
+    """With no gold and no item, there was nothing to take or no room for it."""
+
+    actor: Who
+    target: Who
+    gold: int = 0
+    item: str = ""  # its name
+
+
+@dataclass(frozen=True)
+class Recharged(Event):
+    actor: Who
+    name: str  # the action's
+    roll: int
+
+
+# Effects
+
+
+@dataclass(frozen=True)
+class EffectApplied(Event):
+    target: Who
+    effect: WhichEffect
+    until: str  # "rounds", "steps", "fight", "maze", "cured" or "equipped"
+    left: int  # rounds or steps
+    repeat: bool = False
+    stacks: int = 1
+
+
+@dataclass(frozen=True)
+class EffectResisted(Event):
+    """The target is immune."""
+
+    target: Who
+    effect: WhichEffect
+
+
+@dataclass(frozen=True)
+class EffectEnded(Event):
+    target: Who
+    effect: WhichEffect
+    cause: str  # "expired", "used", "hit", "saved", "cured", "immune" or "removed"
+
+
+@dataclass(frozen=True)
+class EffectSkipped(Event):
+    """Its Skip was used up, and it is on again."""
+
+    target: Who
+    effect: WhichEffect

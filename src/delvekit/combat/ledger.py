@@ -1,0 +1,42 @@
+"""Running totals over many fights, far cheaper to keep than events."""
+
+from __future__ import annotations
+
+from delvekit.model import Actor
+
+
+class Account:
+    """One actor's totals."""
+
+    def __init__(self) -> None:
+        self.strikes = 0
+        self.hits = 0
+        self.turns = 0
+        self.healing = 0  # HP that it gave
+        self.dealt: dict[str, dict[str, int]] = {}  # wounds by action's name, then by type
+        self.ongoing: dict[str, dict[str, int]] = {}  # wounds taken, by effect's name and type
+        self.uptime: dict[str, int] = {}  # turns begun under each effect
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.accounts: list[Account] = []  # by actor's id
+
+    def account(self, actor: Actor) -> Account:
+        while len(self.accounts) <= actor.id:
+            self.accounts.append(Account())
+        return self.accounts[actor.id]
+
+    def wound(self, attacker: Actor | None, target: Actor, source: str, type: str, n: int) -> None:
+        book = self.account(target).ongoing if attacker is None else self.account(attacker).dealt
+        by_type = book.get(source)
+        if by_type is None:
+            by_type = book[source] = {}
+        by_type[type] = by_type.get(type, 0) + n
+
+    def turn(self, actor: Actor) -> None:
+        account = self.account(actor)
+        account.turns += 1
+        for applied in actor.effects:
+            name = applied.effect.name
+            account.uptime[name] = account.uptime.get(name, 0) + 1

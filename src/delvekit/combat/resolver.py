@@ -1,0 +1,378 @@
+"""The one resolver. Play, the tracker, maps, exact odds and simulation all call it."""
+
+from __future__ import annotations
+
+from delvekit.combat import afflictions, events, health, timing
+from delvekit.combat.checks import check, saves
+from delvekit.combat.damage import Blow
+from delvekit.combat.events import Event
+from delvekit.combat.field import Field
+from delvekit.combat.hit import CRITICAL, MISS, land
+from delvekit.combat.ledger import Ledger
+from delvekit.combat.scene import Scene, who
+from delvekit.combat.spoils import steal
+from delvekit.dice import Dice, Rolls
+from delvekit.errors import Refusal
+from delvekit.model import Action, Actor, AppliedEffect, DamagePart, Duration, Effect, spawn
+from delvekit.stats import MELEE, slots
+from delvekit.stats.bearer import divide
+
+
+def why_not(actor: Actor, action: Action) -> Refusal | None:
+    """What keeps an actor from paying for an action, if anything does."""
+    if action.uses and not actor.uses_left(action):
+        return Refusal("no-uses", f"{actor.name} has no use of {action.name} left.")
+    pool = _short_of(actor, action)
+    if not pool:
+        return None
+    price = f"{action.name} costs {cost(actor, action, pool)} {pool.upper()}"
+    return Refusal("cannot-pay", f"{price}, and {actor.name} has {actor.pool(pool)}.")
+
+
+def usable(actor: Actor, action: Action) -> bool:
+    """`why_not(actor, action) is None`, without wording the refusal."""
+    return action.free or not (actor.uses_left(action) == 0 or _short_of(actor, action))
+
+
+def _short_of(actor: Actor, action: Action) -> str:
+    for pool in action.cost:
+        # Nobody pays with their last HP.
+        if actor.pool(pool) < cost(actor, action, pool) + (1 if pool == "hp" else 0):
+            return pool
+    return ""
+
+
+def cost(actor: Actor, action: Action, pool: str) -> int:
+    """What an action takes from a pool, after the change modifier."""
+    loss = actor.read(actor.ruleset.vocabulary.pools[pool].loss)
+    return divide(action.cost.get(pool, 0) * loss, 100)
+
+
+class Resolver(Scene):
+    def __init__(
+        self,
+        rolls: Rolls,
+        log: list[Event] | None = None,
+        field: Field | None = None,
+        ledger: Ledger | None = None,
+    ) -> None:
+        super().__init__(rolls, log, field, ledger)
+        self.blow = Blow(self)
+        self.forecast = False  # only the target's losses matter, and they are not capped by its HP
+
+    # Actions
+
+    def perform(
+        self,
+        actor: Actor,
+        action: Action,
+        targets: list[Actor],
+        others: list[Actor] | None = None,
+        confused: bool = False,
+    ) -> None:
+        """Pay for an action and carry it out. The caller has seen to `why_not` and to reach.
+
+        When a lone target falls between strikes, the rest go to the first of `others` in reach.
+        """
+        self.involve(actor)
+        if self.log is not None:
+            aimed = tuple(who(target) for target in targets)
+            name, hostile = action.name, action.hostile
+            self.emit(events.Acted(who(actor), action.id, name, aimed, hostile, False, confused))
+        if not action.free:
+            self._pay(actor, action)
+        if action.flee:
+            self.flee(actor, [actor])
+        elif action.sequence:
+            for step in action.sequence:
+                if usable(actor, step):
+                    self._pay(actor, step)
+                    own = [actor] if step.target == "self" else targets
+                    self._strike_all(actor, step, own, others)
+        else:
+            self._strike_all(actor, action, targets, others)
+        self.use_up(True)
+
+    def _pay(self, actor: Actor, action: Action) -> None:
+        for pool, amount in action.cost.items():
+            health.change(self, actor, pool, -amount, "cost", None)
+        if action.uses:
+            spent = actor.spent = actor.spent or {}
+            spent[action.charges] = spent.get(action.charges, 0) + 1
+
+    def _strike_all(
+        self, actor: Actor, action: Action, targets: list[Actor], others: list[Actor] | None
+    ) -> None:
+        for aimed in targets:
+            target: Actor | None = aimed
+            for _ in range(action.strikes):
+                if not action.hostile:
+                    self._aid(actor, aimed, action)
+                    continue
+                if target is not None and not target.standing:
+                    if others is not None and len(targets) == 1:
+                        target = self._next_target(actor, action, others)
+                    elif target.hp == 0 or target.fled:
+                        target = None
+                if target is not None and actor.standing:
+                    self.strike(actor, target, action)
+
+    def _next_target(self, actor: Actor, action: Action, others: list[Actor]) -> Actor | None:
+        for other in others:
+            if other.standing and self.reaches(actor, action, other):
+                return other
+        return None
+
+    def reaches(self, actor: Actor, action: Action, target: Actor) -> bool:
+        return self.field is None or self.field.can_reach(actor, action, target)
+
+    def strike(self, attacker: Actor, target: Actor, action: Action, counter: bool = False) -> bool:
+        """One strike, from the to-hit roll to the counter. True if it landed."""
+        self.attacks += 1
+        self.involve(target)
+        outcome = land(self, attacker, target, action)
+        if self.ledger is not None:
+            account = self.ledger.account(attacker)
+            account.strikes += 1
+            account.hits += 0 if outcome == MISS else 1
+        if outcome != MISS:
+            self._land(attacker, target, action, outcome == CRITICAL)
+        if self.forecast:
+            return outcome != MISS
+        if outcome != MISS:
+            if action.use_defence_effects:
+                afflictions.pass_on(self, target, slots.DEFENCE_EFFECTS, attacker, action.words)
+            if action.steals and attacker.hp > 0:
+                steal(self, attacker, target, action)
+        if (
+            not (counter or target.sheet.stacks[slots.COUNTER_CHANCE].idle)
+            and action.words == MELEE
+        ):
+            self._counter(target, attacker)
+        return outcome != MISS
+
+    def _land(self, attacker: Actor, target: Actor, action: Action, critical: bool) -> None:
+        woken = self._ending_on_hit(target)
+        self._impact(attacker, target, action, critical, True, woken)
+        for follow_up in action.on_hit:
+            if target.hp > 0 or self.forecast:
+                self._impact(attacker, target, follow_up, False, False, None)
+        if critical and target.character:
+            health.wound_permanently(self, target, target.ruleset.mortality.wounds_per_critical)
+
+    def _impact(
+        self,
+        attacker: Actor,
+        target: Actor,
+        action: Action,
+        critical: bool,
+        own: bool,
+        woken: list[AppliedEffect] | None,
+    ) -> None:
+        save = action.save
+        saved = save is not None and saves(self, target, save, attacker)
+        if saved and save is not None and not save.halves:
+            return
+        blow = self.blow
+        blow.strike(attacker, target, action, critical, saved, own)
+        health.suffer(self, target, blow.lethal, blow.nonlethal, attacker, True)
+        self.use_up(False)
+        if woken is not None:
+            self._wake(target, woken)
+        if blow.resolutions:
+            for rule, type, wounds in blow.resolutions.copy():
+                afflictions.resolve_wounds(self, attacker, target, rule, type, wounds)
+        if not saved:
+            self._affect(attacker, target, action)
+
+    def _affect(self, user: Actor, target: Actor, action: Action) -> None:
+        if action.tends:
+            self._tend(user, target, action)
+        for rider in action.effects:
+            afflictions.ride(self, user, target, rider)
+        if action.use_attack_effects:
+            afflictions.pass_on(self, user, slots.ATTACK_EFFECTS, target, action.words)
+
+    def _aid(self, user: Actor, target: Actor, action: Action) -> None:
+        """An action on a friend, which needs no roll."""
+        self.involve(target)
+        self._impact(user, target, action, False, False, None)
+        if action.use_defence_effects and target is not user:
+            afflictions.pass_on(self, target, slots.DEFENCE_EFFECTS, user, action.words)
+
+    def _tend(self, user: Actor, target: Actor, action: Action) -> None:
+        if action.revive:
+            health.revive(self, target)
+        if target.hp == 0 and (target.character or action.hostile):
+            return
+        if action.heal is not None:
+            health.heal(self, user, target, action.heal)
+        for pool, dice in action.restore.items():
+            health.change(self, target, pool, dice.roll(self.rolls), "restore", user)
+        afflictions.cure(self, target, action.cures, action.removes)
+
+    def _ending_on_hit(self, target: Actor) -> list[AppliedEffect] | None:
+        found: list[AppliedEffect] | None = None
+        for applied in target.effects:
+            if applied.ends_on and applied.ends_on == "hit" and applied.state != "off":
+                found = [*(found or ()), applied]
+        return found
+
+    def _wake(self, target: Actor, effects: list[AppliedEffect]) -> None:
+        for applied in effects:
+            self.end_effect(target, applied, "hit")
+
+    def _counter(self, actor: Actor, attacker: Actor) -> None:
+        """With its first free melee attack, once. A counter never provokes another."""
+        if not (actor.can_act and attacker.standing):
+            return
+        for action in actor.actions:
+            plain = action.free and action.hostile and bool(action.damage) and not action.sequence
+            if plain and action.words == MELEE and self.reaches(actor, action, attacker):
+                if self.stat_chance(actor, "counter", slots.COUNTER_CHANCE, attacker, MELEE):
+                    aimed = (who(attacker),)
+                    self.emit(events.Acted(who(actor), action.id, action.name, aimed, counter=True))
+                    self.strike(actor, attacker, action, True)
+                return
+
+    def spring(self, trap: Action, targets: list[Actor]) -> None:
+        """A trap, or anything else with no user. It hits automatically."""
+        nobody = spawn(targets[0].ruleset.nobody(trap.name), self.rolls) if targets else None
+        for target in targets:
+            if nobody is not None and target.hp > 0:
+                self.involve(target)
+                self.emit(events.AttackRolled(who(nobody), who(target), trap.name, hit=True))
+                for _ in range(trap.strikes):
+                    self._land(nobody, target, trap, False)
+        self.use_up(True)
+
+    def flee(self, actor: Actor, with_it: list[Actor]) -> bool:
+        """One try at escape, which takes these actors out of the fight."""
+        self.involve(actor)
+        chance = actor.ruleset.escape_base + self.read(actor, slots.ESCAPE_CHANCE, None, 0)
+        breakdown = self.traced
+        held = self.read(actor, slots.ROOTED, None, 0) > 0
+        escaped = self.chance(actor, "escape", 0 if held else chance, breakdown)
+        if escaped:
+            self.upheaval = True
+            for each in with_it:
+                each.fled = True
+                self.emit(events.Fled(who(each)))
+        self.use_up(True)
+        return escaped
+
+    # What a GM or a game does directly
+
+    def hurt(self, target: Actor, parts: tuple[DamagePart, ...], halved: bool = False) -> None:
+        """Damage with no attacker, resisted as usual."""
+        self.involve(target)
+        woken = self._ending_on_hit(target)
+        self.blow.plain(target, parts, halved)
+        health.suffer(self, target, self.blow.lethal, self.blow.nonlethal, None, True)
+        self._wake(target, woken or [])
+        self.use_up(True)
+
+    def heal(self, target: Actor, dice: Dice, healer: Actor | None = None) -> None:
+        self.involve(target)
+        self.involve(healer or target)
+        health.heal(self, healer, target, dice)
+        self.use_up(True)
+
+    def revive(self, target: Actor) -> bool:
+        return health.revive(self, target)
+
+    def apply(
+        self,
+        target: Actor,
+        effect: Effect,
+        duration: Duration | None = None,
+        user: Actor | None = None,
+    ) -> AppliedEffect | None:
+        return afflictions.afflict(self, target, effect, duration, user)
+
+    def check(
+        self,
+        actor: Actor,
+        ability: str,
+        *,
+        save: bool = False,
+        challenge: int = 0,
+        dc: int | None = None,
+        against: Actor | None = None,
+    ) -> bool:
+        """An ability check, or a save."""
+        self.involve(actor)
+        passed = check(self, actor, ability, save, challenge, dc, against)
+        self.use_up(True)
+        return passed
+
+    def initiative(self, actor: Actor) -> int:
+        self.involve(actor)
+        roll = actor.ruleset.initiative.roll(self.rolls)
+        total = roll + self.read(actor, slots.INITIATIVE, None, 0)
+        if self.traced is not None and self.log is not None:
+            self.emit(events.InitiativeRolled(who(actor), roll, total, self.traced))
+        self.use_up(True)
+        return total
+
+    # Time
+
+    def start_turn(self, actor: Actor) -> bool:
+        """Upkeep. True if the actor may then act. Either way, call `end_turn`."""
+        if self.ledger is not None:
+            self.ledger.turn(actor)
+        for applied in actor.effects:
+            applied.counting = True
+        self.upkeep(actor)
+        if not actor.standing:
+            return False
+        if actor.sheet.stacks[slots.HELPLESS].idle:
+            return True
+        self.involve(actor)
+        helpless = self.read(actor, slots.HELPLESS, None, 0) > 0
+        if helpless and self.traced is not None:
+            self.emit(events.TurnLost(who(actor), self.traced))
+        self.use_up(True)
+        return not helpless
+
+    def upkeep(self, actor: Actor) -> None:
+        """Ongoing damage, regeneration and recharge, with no change to any duration."""
+        if actor.sheet.has_upkeep:
+            self.involve(actor)
+            timing.ongoing(self, self.blow, actor)
+            self.use_up(True)
+        if actor.spent and actor.hp > 0:
+            timing.recharge(self, actor, actor.spent)
+
+    def end_turn(self, actor: Actor) -> None:
+        """Effects that a rule applied lose a round, if they were there when the turn began."""
+        place = len(actor.effects)
+        while place > 0:
+            place = min(place, len(actor.effects)) - 1  # One ending may take auto effects with it.
+            applied = actor.effects[place] if place >= 0 else None
+            if applied is not None and applied.counting:
+                applied.counting = False
+                ticks = applied.left > 0 and applied.until == "rounds" and applied.clock == "bearer"
+                if not (ticks and timing.wear(self, actor, applied)):
+                    timing.shake_off(self, actor, applied)
+
+    def wear(self, actor: Actor, applied: AppliedEffect) -> bool:
+        """Take a round or a step off one effect. True if that ended it."""
+        return timing.wear(self, actor, applied)
+
+    def shake_off(self, actor: Actor, applied: AppliedEffect) -> None:
+        timing.shake_off(self, actor, applied)
+
+    def pass_turn(self, actors: list[Actor], whose: int, clock: str) -> None:
+        """The "start" or "end" of the turn of the actor with this id, for the GM's effects."""
+        timing.pass_turn(self, actors, whose, clock)
+
+    def step(self, actor: Actor) -> None:
+        """One step of a journey wears the effects that last in steps."""
+        for applied in [each for each in actor.effects if each.until == "steps"]:
+            timing.wear(self, actor, applied)
+
+    def end_effects(self, actor: Actor, durations: tuple[str, ...]) -> None:
+        """End every effect with one of these kinds of duration."""
+        for applied in [each for each in actor.effects if each.until in durations]:
+            self.end_effect(actor, applied, "expired")
