@@ -49,9 +49,11 @@ def new_character(
     scores: Mapping[str, int],
     rolls: Rolls,
     world: World | None = None,
+    creature: Creature | None = None,
 ) -> Actor:
-    """A first-level character. `scores` take the place of the race's."""
-    build = Build(creature=ruleset.nobody(), race=race, bases=dict(scores), levels={first_class: 1})
+    """A first-level character. `scores` take the place of the race's, and those of `creature`'s."""
+    creature = creature or ruleset.nobody()
+    build = Build(creature=creature, race=race, bases=dict(scores), levels={first_class: 1})
     actor = _born(build, Traits(name, race.id, race.type, race.size), world or World(), rolls)
     actor.character = True
     return actor
