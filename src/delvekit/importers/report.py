@@ -20,4 +20,5 @@ class Imported:
     effects: int = 0
     combatants: int = 0
     items: int = 0
+    maps: int = 0
     skipped: list[Skipped] = field(default_factory=list)

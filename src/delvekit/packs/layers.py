@@ -17,6 +17,9 @@ MAX_FILES = 2000
 
 Table = dict[str, Any]
 
+# Lists of words, which a later layer adds to and does not replace.
+_WORD_LISTS = ("bonus_types", "creature_types", "damage_tags")
+
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _TOML_FIXES = {
     "Cannot declare": "A table can be opened only once in a file: merge the two.",
@@ -41,7 +44,6 @@ class Layer:
     name: str
     data: Table
     text: str = ""
-    built_in: bool = False
 
     @cached_property
     def lines(self) -> dict[Key, int]:
@@ -76,6 +78,8 @@ def _lay(under: Table, over: Mapping[str, Any]) -> None:
     for key, value in over.items():
         if isinstance(value, Mapping) and isinstance(under.get(key), dict):
             _lay(under[key], value)
+        elif key in _WORD_LISTS and isinstance(value, list) and isinstance(under.get(key), list):
+            under[key] += _copy(value)
         else:
             under[key] = _copy(value)
 
@@ -193,5 +197,5 @@ def _leaves(table: Table, key: Key) -> Iterator[tuple[Key, Any]]:
     for name, value in table.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*key, name))
-        else:
+        elif name not in _WORD_LISTS:
             yield (*key, name), value

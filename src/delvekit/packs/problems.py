@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from delvekit.errors import DelvekitError, PackError, Problem, suggest
 from delvekit.packs.layers import Layer, origin
@@ -13,7 +13,13 @@ from delvekit.packs.lines import Key, dotted
 MAX_SUGGESTIONS = 50
 
 T = TypeVar("T")
-Finding = tuple[Key, str, str]
+
+
+class Finding(NamedTuple):
+    key: Key
+    cause: str
+    fix: str = ""
+    offset: int = 0
 
 
 class Report:
@@ -25,12 +31,14 @@ class Report:
         self.warnings: list[Finding] = []
         self.dropped: set[Key] = set()
         """Keys taken out of the data after an error, whose absence is no further error."""
+        self.gaps: dict[Key, list[int]] = {}
+        """The entries taken out of each list, in order, so that the rest keep their numbers."""
 
     def problems(self, findings: Iterable[Finding]) -> list[Problem]:
         found = []
-        for key, cause, fix in dict.fromkeys(findings):
+        for key, cause, fix, offset in dict.fromkeys(findings):
             layer, line = origin(self.layers, key)
-            found.append(Problem(layer.name, dotted(key), cause, fix, line))
+            found.append(Problem(layer.name, dotted(key), cause, fix, line and line + offset))
         return sorted(found, key=lambda problem: (problem.file, problem.line or 0))
 
     def raise_errors(self) -> None:
@@ -46,6 +54,9 @@ class Place:
     key: Key = ()
 
     def __truediv__(self, step: str | int) -> "Place":
+        if self.report.gaps and isinstance(step, int):
+            for gap in self.report.gaps.get(self.key, ()):
+                step += gap <= step
         return Place(self.report, (*self.key, step))
 
     @property
@@ -53,12 +64,13 @@ class Place:
         """Whether something was written here, but is missing because of an earlier error."""
         return any(self.key[: n + 1] in self.report.dropped for n in range(len(self.key)))
 
-    def error(self, cause: str, fix: str = "") -> None:
+    def error(self, cause: str, fix: str = "", offset: int = 0) -> None:
+        """`offset` counts lines below the key's own, for a fault inside a many-lined text."""
         if not self.dropped:
-            self.report.errors.append((self.key, cause, fix))
+            self.report.errors.append(Finding(self.key, cause, fix, offset))
 
     def warn(self, cause: str, fix: str = "") -> None:
-        self.report.warnings.append((self.key, cause, fix))
+        self.report.warnings.append(Finding(self.key, cause, fix))
 
     @contextmanager
     def catching(self) -> Iterator[None]:

@@ -1,19 +1,25 @@
 """Checking a pack's shape with pydantic, and saying what it finds in an author's words."""
 
 import json
+from bisect import insort
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem, truediv
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from delvekit.errors import suggest
-from delvekit.packs.layers import Table
+from delvekit.packs.layers import Layer, Table
 from delvekit.packs.lines import Key
-from delvekit.packs.problems import MAX_SUGGESTIONS, Report
+from delvekit.packs.problems import MAX_SUGGESTIONS, Finding, Place, Report
 
 S = TypeVar("S", bound=BaseModel)
 
+MAX_FAULTS = 2000  # Past this many in its shape, a file is no pack, and is looked at no further.
+
+_MISSING = "This key is missing"
 _WANTED = {
     "int": "a whole number",
     "float": "a number",
@@ -46,15 +52,26 @@ def validate(model: type[S], data: Table, report: Report) -> S:
         except ValidationError as failure:
             faults = _by_key(data, failure.errors(include_url=False))
         if first:  # Later faults come of what was taken out.
-            for key, errors in faults.items():
-                report.errors.append((key, *_describe(model, key, errors, report)))
+            _report(model, faults, report)
             first = False
-        holders = [holder for key in faults if (holder := _holder(data, key))]
-        if not holders:
+        culprits = {_held(data, key) for key in faults} - {()}
+        if not culprits or len(report.errors) > MAX_FAULTS:
             report.raise_errors()
-        for table, key in holders:
-            table.pop(str(key[-1]), None)
-            report.dropped.add(key)
+        _take_out(data, culprits, report)
+
+
+def _report(model: type[BaseModel], faults: dict[Key, list[ErrorDetails]], report: Report) -> None:
+    found: list[Finding] = []
+    for key, errors in faults.items():
+        found.append(Finding(key, *_describe(model, key, errors, len(found) < MAX_SUGGESTIONS)))
+    # A key that is missing because it is misspelt is one fault, not two.
+    hints = {(finding.key[:-1], finding.fix) for finding in found}
+    report.errors += [
+        finding
+        for finding in found
+        if finding.cause != _MISSING
+        or (finding.key[:-1], suggest(name := str(finding.key[-1]), [name])) not in hints
+    ]
 
 
 def _by_key(data: Table, errors: list[ErrorDetails]) -> dict[Key, list[ErrorDetails]]:
@@ -79,36 +96,44 @@ def _holds(node: Any, step: str | int) -> bool:
     return isinstance(node, dict) and step in node
 
 
-def _holder(data: Table, key: Key) -> tuple[Table, Key] | None:
-    """The last table on the path, and its key. A list goes whole, since its entries are numbered."""
-    node: Any = data
-    holder = None
-    for n, step in enumerate(key):
-        if not _holds(node, step):
-            break
-        if isinstance(node, dict):
-            holder = node, key[: n + 1]
-        node = node[step]
-    return holder
+def _held(data: Table, key: Key) -> Key:
+    """As much of the key as is in the data."""
+    return key[: Layer("", data).reach(key)]
+
+
+def _take_out(data: Table, keys: set[Key], report: Report) -> None:
+    # From the last to the first, so that no removal moves an entry that is still to go.
+    doomed = sorted(keys, key=lambda key: [(type(s) is int, s) for s in key], reverse=True)
+    as_written = [reduce(truediv, key, Place(report)).key for key in doomed]
+    for key, original in zip(doomed, as_written, strict=True):
+        holder: Any = reduce(getitem, key[:-1], data)
+        del holder[key[-1]]
+        report.dropped.add(original)
+        if isinstance(index := original[-1], int):
+            insort(report.gaps.setdefault(original[:-1], []), index)
 
 
 def _describe(
-    model: type[BaseModel], key: Key, errors: list[ErrorDetails], report: Report
+    model: type[BaseModel], key: Key, errors: list[ErrorDetails], hint: bool
 ) -> tuple[str, str]:
     error = errors[0]
     kind, shown, context = error["type"], _show(error["input"]), error.get("ctx", {})
     if kind == "extra_forbidden":
         known = {name for spec in _types_at(model, key[:-1]) for name in _fields(spec)}
-        hint = len(report.errors) < MAX_SUGGESTIONS
         return "This key is unknown", suggest(str(key[-1]), known) if hint else ""
     if kind == "missing":
-        return "This key is missing", f"Add {key[-1]} = ..."
+        return _MISSING, f"Add {key[-1]} = ..."
+    if key == ("format",):
+        return f"This Delvekit cannot read format {shown}", "Upgrade Delvekit."
     if kind in ("literal_error", "enum"):
         choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"{shown} is not one of the choices", suggest(str(error["input"]), choices)
     if kind in _BOUNDS:
         return f"{shown} {_BOUNDS[kind].format(**context)}.", ""
-    wanted = [_WANTED.get(error["type"].partition("_")[0]) for error in errors]
+    wanted = [
+        each.get("ctx", {}).get("expected") or _WANTED.get(each["type"].partition("_")[0])
+        for each in errors
+    ]
     if choices := list(dict.fromkeys(filter(None, wanted))):
         return f"{shown} will not do here", f"Write {' or '.join(choices)}."
     return str(context.get("error", error["msg"])), ""

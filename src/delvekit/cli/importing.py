@@ -1,0 +1,39 @@
+"""What the `import` commands share."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from delvekit.cli.output import console, print_json, styled, table
+from delvekit.files import write_files
+from delvekit.importers.report import Imported
+
+SKIPPED_SHOWN = 15
+
+Out = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write the pack in.")]
+Force = Annotated[bool, Option("--force", help="Overwrite files that are already there.")]
+
+
+def finish(imported: Imported, out: Path, force: bool, as_json: bool) -> None:
+    """Write the pack, with a list of all that it leaves out, and say what was done."""
+    files = dict(imported.files)
+    listing = f"{Path(next(iter(files), 'import')).stem}-skipped.txt"
+    if imported.skipped or (force and (out / listing).exists()):
+        files[listing] = "".join(f"{each.what}: {each.why}\n" for each in imported.skipped)
+    written = write_files(out, files, overwrite=force)
+    counts = {key: value for key, value in vars(imported).items() if isinstance(value, int)}
+    if as_json:
+        skipped = [asdict(each) for each in imported.skipped]
+        print_json({**counts, "skipped": skipped, "files": [str(path) for path in written]})
+        return
+    made = [f"{n} {what if n > 1 else what[:-1]}" for what, n in counts.items() if n]
+    summary = f"Imported {', '.join(made) or 'nothing'}"
+    console.print(styled((summary, "bold green"), f" into {out}."), soft_wrap=True)
+    if imported.skipped:
+        shown = table("What", "Why", title=f"Not modelled ({len(imported.skipped)})")
+        for each in imported.skipped[:SKIPPED_SHOWN]:
+            shown.add_row(each.what, each.why)
+        console.print("", shown, "")
+        console.print(f"The whole list is in {out / listing}.", soft_wrap=True)

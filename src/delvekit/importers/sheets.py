@@ -1,0 +1,198 @@
+"""Spreadsheets (CSV, TSV and xlsx) as rows of text under a header, read and written."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from delvekit.errors import DelvekitError, LimitError
+from delvekit.files import StrPath, check_size, decode, read_bytes, slug
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 500
+MAX_TITLE_ROWS = 50
+
+Value = str | int | float
+Rows = Iterable[Sequence[str]]
+
+# A spreadsheet runs a CSV cell that starts like this as a formula, unless an apostrophe leads.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table. Rows are keyed by the number that a spreadsheet shows beside them."""
+
+    name: str
+    header: list[str]
+    header_row: int
+    rows: dict[int, list[str]]
+    decimal_point: bool
+    """Whether a comma in a number is sure to mark thousands."""
+
+
+def read_sheets(path: StrPath) -> tuple[list[Sheet], list[str]]:
+    """The file's tables, and the names of any sheets with no `name` column."""
+    data = read_bytes(path)
+    if data.startswith(_OLD_WORKBOOK):
+        raise DelvekitError(f"{path} is an old or encrypted workbook. Save it as xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        found = _workbook(data, str(path))
+    else:
+        found = {str(path): _delimited(decode(data, path), str(path))}
+    if not any(found.values()):
+        raise DelvekitError(
+            f'{path} has no header row. Give it one with a "name" column, '
+            'such as "name, max_hp, damage".'
+        )
+    return [s for s in found.values() if s], [name for name, s in found.items() if not s]
+
+
+def _sheet(name: str, rows: Rows, decimal_point: bool) -> Sheet | None:
+    header: list[str] = []
+    header_row = 0
+    body = {}
+    for number, row in enumerate(rows, 1):
+        cells = [cell.strip() for cell in row]
+        if number > MAX_ROWS and any(cells):
+            raise LimitError(f"{name} has too many rows: the limit is {MAX_ROWS}.")
+        if any(cells[MAX_COLUMNS:]):
+            raise LimitError(f"{name} has too many columns: the limit is {MAX_COLUMNS}.")
+        if header:
+            if any(cells) and cells != header:
+                body[number] = cells
+        elif "name" in map(slug, cells):
+            header, header_row = cells, number
+        elif number > MAX_TITLE_ROWS:
+            break
+    return Sheet(name, header, header_row, body, decimal_point) if header else None
+
+
+def _delimited(text: str, name: str) -> Sheet | None:
+    # Labels are full of semicolons and damage of commas, so only the header can tell.
+    for delimiter in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False
+        )
+        try:
+            sheet = _sheet(name, ([*map(_unguard, row)] for row in reader), delimiter == ",")
+        except csv.Error as error:
+            raise DelvekitError(
+                f"{name}:{reader.line_num}: {error}. Look for a quote that is never closed."
+            ) from error
+        if sheet and len(sheet.header) > 1:
+            _check_quotes(text, delimiter, name)
+            return sheet
+    return None
+
+
+def _check_quotes(text: str, delimiter: str, name: str) -> None:
+    """An unclosed quote would swallow every later row without a word."""
+    ended = csv.reader(io.StringIO(f"{text}\nend"), delimiter=delimiter, skipinitialspace=True)
+    *earlier, last = ended
+    if last != ["end"]:
+        raise DelvekitError(f'{name}:{len(earlier) + 1}: A quote is never closed. Add the last ".')
+
+
+def _unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _workbook(data: bytes, name: str) -> dict[str, Sheet | None]:
+    import openpyxl
+
+    try:
+        check_size(sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(data)).infolist()), name)
+        with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter here.
+            results, typed = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=cached)
+                for cached in (True, False)
+            )
+            return {
+                (title := f"{name} [{shown.title}]"): _sheet(title, _cells(shown, raw), True)
+                for shown, raw in zip(results.worksheets, typed.worksheets, strict=True)
+            }
+    except DelvekitError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever zip, zlib or XML raise.
+        raise DelvekitError(
+            f"{name} is not an xlsx workbook, or is damaged ({error}). Save it as xlsx or CSV."
+        ) from error
+
+
+def _cells(results: Any, typed: Any) -> Iterator[list[str]]:
+    """Each cell's value. A formula that was never worked out is the text that was typed."""
+    results.reset_dimensions()  # Many programs record the wrong size.
+    typed.reset_dimensions()
+    for number, rows in enumerate(zip(results.values, typed.values, strict=True)):
+        if number > 2**20:
+            raise ValueError("it has more rows than a sheet can")
+        yield [
+            _text(raw if value is None and raw is not None else value)
+            for value, raw in zip(*rows, strict=True)
+        ]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return "" if value is None else str(value).removesuffix(" 00:00:00").replace("_x000D_", "")
+
+
+def write_sheets(tables: Mapping[str, Sequence[Mapping[str, Value]]], path: StrPath) -> bytes:
+    """A file of the kind that the path's suffix names. Only xlsx holds more than one table."""
+    grids = {title: _grid(records) for title, records in tables.items()}
+    suffix = Path(path).suffix.lower()
+    if suffix == ".xlsx":
+        return _write_workbook(grids)
+    if suffix not in (".csv", ".tsv"):
+        raise DelvekitError(f"Cannot tell what to write to {path}. End it .csv, .tsv or .xlsx.")
+    (grid,) = grids.values()
+    text = io.StringIO()
+    csv.writer(text, delimiter="," if suffix == ".csv" else "\t").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in grid
+    )
+    return text.getvalue().encode("utf-8-sig")  # Without a BOM, Excel garbles accents.
+
+
+def _grid(records: Sequence[Mapping[str, Value]]) -> list[list[Value]]:
+    """A header and rows, without the columns that are empty throughout."""
+    keys = dict.fromkeys(key for record in records for key in record)
+    header = [key for key in keys if any(record.get(key, "") != "" for record in records)]
+    return [[*header], *([record.get(key, "") for key in header] for record in records)]
+
+
+def _write_workbook(grids: Mapping[str, list[list[Value]]]) -> bytes:
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font
+
+    book = openpyxl.Workbook()
+    book.remove(book.worksheets[0])
+    for title, grid in grids.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "B2"
+        for row in grid:
+            sheet.append(
+                [
+                    ILLEGAL_CHARACTERS_RE.sub(" ", v) or None if isinstance(v, str) else v
+                    for v in row
+                ]
+            )
+        for column in sheet.columns:
+            column[0].font = Font(bold=True)
+            width = max(len(str(cell.value or "")) for cell in column)
+            sheet.column_dimensions[column[0].column_letter].width = min(width + 2, 50)
+            for cell in column:
+                if isinstance(cell.value, str):  # Never a formula, nor a date once edited.
+                    cell.data_type, cell.number_format = "s", "@"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

@@ -1,0 +1,166 @@
+"""Status bonuses, templates and random bonuses: all that a carrier gives."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from delvekit.labels import Label
+from delvekit.model import Carrier
+from delvekit.packs.content import Content, Template, exact, title, word
+from delvekit.packs.problems import Place
+from delvekit.packs.specs.bonuses import (
+    BonusesSpec,
+    BonusSpec,
+    CarrierSpec,
+    RandomBonusSpec,
+    RandomSetSpec,
+    TemplateSpec,
+)
+from delvekit.stats import (
+    UNIT,
+    Bonus,
+    Gate,
+    RandomBonus,
+    RandomSet,
+    StatusBonus,
+    Vocabulary,
+    gates,
+    immune_to_effect,
+    mark,
+    slots,
+)
+
+MAX_BONUSES = 2000  # Templates that each include the next twice would multiply without end.
+
+
+def carrier(name: str, spec: CarrierSpec, at: Place, content: Content) -> Carrier:
+    labels = [label for _, label in _labels(spec, at, content)]
+    return labelled_carrier(name, spec, labels, spec.random_bonuses, at, content)
+
+
+def labelled_carrier(
+    name: str,
+    spec: BonusesSpec,
+    labels: Iterable[Label],
+    random: RandomSetSpec | None,
+    at: Place,
+    content: Content,
+) -> Carrier:
+    bonuses = [
+        replace(bonus, source=f"{name}: {bonus.source}") if bonus.source else bonus
+        for bonus in _limited(_bonuses(spec, at, content), at)
+    ]
+    rolled = random and random_set(random, at / "random_bonuses", content.vocabulary)
+    return Carrier(name, bonuses, labels, rolled)
+
+
+def template(id: str, spec: TemplateSpec, at: Place, content: Content) -> Template:
+    bonuses = _limited(_bonuses(spec, at, content), at)
+    for place, label in _labels(spec, at, content):
+        if label.personal:
+            place.error("A template cannot hold ability tags.", "Put this label on the carrier.")
+        bonuses += label.bonuses()
+    return Template(spec.name or title(id), tuple(bonuses))
+
+
+def _labels(spec: TemplateSpec, at: Place, content: Content) -> Iterator[tuple[Place, Label]]:
+    for index, text in enumerate(spec.labels):
+        place = at / "labels" / index
+        if (label := content.label(text, place)) is not None:
+            yield place, label
+
+
+def _limited(bonuses: Iterable[Bonus], at: Place) -> list[Bonus]:
+    found = list(islice(bonuses, MAX_BONUSES + 1))
+    if len(found) > MAX_BONUSES:
+        at.error(f"It has too many bonuses, with its templates': the limit is {MAX_BONUSES}.")
+        return []
+    return found
+
+
+def _bonuses(spec: BonusesSpec, at: Place, content: Content) -> Iterator[Bonus]:
+    yield from status_bonuses(spec.bonuses, at, content.vocabulary)
+    for index, use in enumerate(spec.templates):
+        place = at / "templates" / index
+        conditions: list[Gate] = [gates.Difficulty(use.difficulty)] if use.difficulty else []
+        conditions += [*map(gates.Flag, use.flag), *content.gates(use.when, place / "when")]
+        if used := content.templates.use(use.template, place):
+            for bonus in used.bonuses:
+                yield replace(bonus.behind(*conditions), source=bonus.source or used.name)
+    for index, auto in enumerate(spec.auto_effects):
+        if content.effects.mention(auto.effect, at / "auto_effects" / index):
+            added = Bonus(slots.AUTO_EFFECTS, 100 * UNIT, subject=auto.effect)
+            yield added if auto.change == "add" else mark(immune_to_effect(auto.effect))
+    for slot, triggers in (
+        (slots.ATTACK_EFFECTS, spec.attack_effects),
+        (slots.DEFENCE_EFFECTS, spec.defence_effects),
+    ):
+        for index, trigger in enumerate(triggers):
+            if content.effects.mention(trigger.effect, at / slots.NAMES[slot] / index):
+                yield Bonus(slot, trigger.chance * UNIT, subject=trigger.effect)
+
+
+def status_bonuses(specs: Iterable[BonusSpec], at: Place, vocabulary: Vocabulary) -> list[Bonus]:
+    """The records of the `bonuses` list under `at`."""
+    bonuses: list[Bonus] = []
+    for index, spec in enumerate(specs):
+        bonuses += _compiled(_status(spec, spec.amount), at / "bonuses" / index, vocabulary)
+    return bonuses
+
+
+def _status(spec: BonusSpec | RandomBonusSpec, amount: float) -> StatusBonus:
+    attribute, type = word(spec.attribute), word(spec.type)
+    return StatusBonus(
+        spec.kind, exact(amount), spec.stat, attribute, type, spec.multiply, spec.change
+    )
+
+
+def _compiled(bonus: StatusBonus, at: Place, vocabulary: Vocabulary) -> tuple[Bonus, ...]:
+    with at.catching():
+        return bonus.compile(vocabulary)
+    return ()
+
+
+def random_set(spec: RandomSetSpec, at: Place, vocabulary: Vocabulary) -> RandomSet:
+    if not spec.bonuses:
+        (at / "bonuses").error("This set has no bonuses.", "Add some, or remove it.")
+    if spec.count is not None and spec.range not in ("random", "first"):
+        fix = 'Remove it, or write range = "random" or "first".'
+        (at / "count").error(f'The range "{spec.range}" takes no count.', fix)
+    entries = [
+        _random_entry(entry, at / "bonuses" / index, vocabulary)
+        for index, entry in enumerate(spec.bonuses)
+    ]
+    total = sum(entry.chance for entry in entries)
+    if spec.range == "chance-selection" and total > 100:
+        (at / "bonuses").warn(
+            f"These chances add up to {float(total):g}, and what is past 100 is never selected.",
+            "Lower them.",
+        )
+    chance = spec.chance if isinstance(spec, RandomBonusSpec) else 100
+    return RandomSet(tuple(entries), spec.range, spec.count or 1, exact(chance))
+
+
+def _random_entry(
+    spec: RandomBonusSpec, at: Place, vocabulary: Vocabulary
+) -> RandomBonus | RandomSet:
+    of_set = spec.model_fields_set & RandomSetSpec.model_fields.keys()
+    of_bonus = spec.model_fields_set - of_set - {"chance"}
+    if of_set and of_bonus:
+        at.error(
+            f"A nested set has `{min(of_set)}` and a bonus has `{min(of_bonus)}`, but this has both.",
+            "Make two entries of it.",
+        )
+    if of_set:
+        return random_set(spec, at, vocabulary)
+
+    low, high = (spec.min, spec.max) if spec.amount is None else (spec.amount, spec.amount)
+    if low is None or high is None or (spec.amount is not None and of_bonus & {"min", "max"}):
+        if not any((at / key).dropped for key in ("min", "max", "amount")):
+            at.error("Its amount is not clear.", "Give both `min` and `max`, or else `amount`.")
+        low = high = 0
+    elif low > high:
+        (at / "min").error(f"min ({low:g}) is above max ({high:g}).", "Swap them.")
+    _compiled(_status(spec, high), at, vocabulary)
+    _compiled(bonus := _status(spec, low), at, vocabulary)
+    return RandomBonus(bonus, exact(high), exact(spec.chance))

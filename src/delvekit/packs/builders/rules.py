@@ -1,0 +1,187 @@
+"""The ruleset, from its `rules` table."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from delvekit.dice import Formula, constant, parse_dice, parse_formula
+from delvekit.errors import DelvekitError
+from delvekit.labels import parse_label
+from delvekit.model import Checks, Ruleset, ToHit
+from delvekit.packs.builders.bonuses import status_bonuses
+from delvekit.packs.content import title, word
+from delvekit.packs.problems import Place
+from delvekit.packs.specs.rules import RulesSpec
+from delvekit.stats import Condition, DamageType, Sheet, Stat, Tag, Vocabulary, slots
+
+MAX_FACES = 1000
+
+Tactics = Mapping[str, Callable[[Any], Any]]
+
+_STAT_NAME = re.compile(r"[^\W\d]\w*")
+_WORDS = re.compile(r"[^\W\d_][\w' -]*")
+
+
+def build_ruleset(
+    name: str, spec: RulesSpec, at: Place, creature_types: Iterable[str], tactics: Tactics
+) -> Ruleset:
+    vocabulary = _vocabulary(spec, at)
+    _terms(spec, at, vocabulary, creature_types)
+    initiative = constant(0)
+    with (at / "initiative").catching():
+        initiative = parse_dice(spec.initiative)
+    return Ruleset(
+        name,
+        vocabulary,
+        to_hit=_to_hit(spec, at / "to_hit", vocabulary),
+        initiative=initiative,
+        checks=Checks(**spec.checks.model_dump()),
+        max_rounds=spec.max_rounds,
+        escape_base=spec.escape_chance,
+        formations={id: tuple(rows) for id, rows in spec.formations.items()},
+        tactics=dict(tactics),
+    )
+
+
+def is_stat(name: str, at: Place, vocabulary: Vocabulary) -> bool:
+    """Whether it names a stat that can have a value. If not, that is reported."""
+    if vocabulary.places.get(name, slots.MARKS) not in slots.LISTED:
+        return True
+    if pool := vocabulary.pools.get(name):
+        at.error(
+            f'"{name}" is a pool, not a stat.', f'Use "{vocabulary.stats[pool.maximum].name}".'
+        )
+    elif name == "damage":
+        at.error("Damage is not a stat.", "Give it to an action, or use melee_damage.")
+    elif not Place(at.report, ("rules", "stats", name)).dropped:
+        at.unknown("stat", name, vocabulary.values())
+    return False
+
+
+def bases(
+    written: Mapping[str, int | str], at: Place, vocabulary: Vocabulary
+) -> dict[str, int | Formula]:
+    """The stats that exist, each with its number or its sound formula."""
+    found: dict[str, int | Formula] = {}
+    for name, value in written.items():
+        if not is_stat(name, at / name, vocabulary):
+            continue
+        if isinstance(value, int):
+            found[name] = value
+            continue
+        with (at / name).catching():
+            formula = parse_formula(value)
+            if all(is_stat(read, at / name, vocabulary) for read in formula.names):
+                found[name] = formula
+    return found
+
+
+def with_bases(sheet: Sheet, stats: Mapping[str, int | Formula], at: Place) -> Sheet | None:
+    """The sheet with these bases, or None once a cycle is reported at one of its formulas."""
+    try:
+        return sheet.with_bases(stats)
+    except DelvekitError as error:
+        named = [name for name in re.findall(r"\w+", str(error)) if name in stats]
+        (at / named[0] if named else at).error(str(error))
+        return None
+
+
+def _vocabulary(spec: RulesSpec, at: Place) -> Vocabulary:
+    pools = _named(spec.pools, _STAT_NAME, at / "pools", "letters, digits and _")
+    names = _named(spec.stats, _STAT_NAME, at / "stats", "letters, digits and _")
+    kinds = _named(spec.damage_types, _WORDS, at / "damage_types", "words")
+    known = {*slots.NAMES, *names}.difference(pools)
+    for pool, top in pools.items():
+        if top not in known:
+            (at / "pools" / pool).error(
+                f'There is no stat "{top}".', f"Add {top} = 0 to [rules.stats]."
+            )
+    if pools.get("hp") != "max_hp":
+        (at / "pools" / "hp").error("The maximum of hp cannot be changed.", 'Write "max_hp".')
+    vocabulary = Vocabulary(
+        [Stat(name) for name in names if name not in slots.NAMES and name not in pools],
+        pools={pool: top for pool, top in pools.items() if top in known} | {"hp": "max_hp"},
+        damage_types=[
+            DamageType(word(name), kind.resistance, kind.physical, tuple(map(word, kind.tags)))
+            for name, kind in kinds.items()
+        ],
+        damage_tags=map(word, spec.damage_tags),
+        modifiers=spec.ability_modifiers,
+        best_and_worst=spec.stacking == "best-and-worst",
+    )
+    _check_damage_types(vocabulary, at / "damage_types")
+    _set_limits(spec, at / "limits", vocabulary)
+    defaults = bases(names, at / "stats", vocabulary)
+    if with_bases(Sheet.blank(vocabulary), defaults, at / "stats"):
+        for name, base in defaults.items():
+            vocabulary.stats[vocabulary.place(name)].base = base
+    return vocabulary
+
+
+def _named(
+    table: Mapping[str, Any], pattern: re.Pattern[str], at: Place, allowed: str
+) -> dict[str, Any]:
+    for name in table:
+        if not pattern.fullmatch(name):
+            (at / name).error("This name cannot be used.", f"Use {allowed}, with a letter first.")
+    return {name: value for name, value in table.items() if pattern.fullmatch(name)}
+
+
+def _check_damage_types(vocabulary: Vocabulary, at: Place) -> None:
+    for name, kind in vocabulary.damage_types.items():
+        if kind.resistance and not is_stat(kind.resistance, at / name / "resistance", vocabulary):
+            kind.resistance = ""
+        for tag in set(kind.tags).difference(vocabulary.damage_words):
+            (at / name / "tags").unknown("damage tag", tag, vocabulary.damage_words)
+            kind.tags = ()
+
+
+def _set_limits(spec: RulesSpec, at: Place, vocabulary: Vocabulary) -> None:
+    for name, limit in spec.limits.items():
+        if limit.min is not None and limit.max is not None and limit.min > limit.max:
+            (at / name).error(f"min ({limit.min}) is above max ({limit.max}).", "Swap them.")
+        elif is_stat(name, at / name, vocabulary):
+            stat = vocabulary.stats[vocabulary.place(name)]
+            stat.minimum = stat.minimum if limit.min is None else limit.min
+            stat.maximum = limit.max
+
+
+def _terms(spec: RulesSpec, at: Place, vocabulary: Vocabulary, types: Iterable[str]) -> None:
+    terms = vocabulary.terms
+    terms.bonus_types = tuple(dict.fromkeys(map(word, spec.bonus_types)))
+    terms.creature_types = tuple(dict.fromkeys(map(word, [*spec.creature_types, *types])))
+    terms.sizes = tuple(map(word, spec.sizes))
+    for name, tag in _named(spec.tags, _STAT_NAME, at / "tags", "capitals and digits").items():
+        if missing := {*tag.stats, *tag.bare_stats}.difference(vocabulary.places):
+            (at / "tags" / name / "stats").unknown("stat", min(missing), vocabulary.values())
+        elif not tag.stats:
+            (at / "tags" / name / "stats").error("It adds to no stat.", 'Add stats = ["..."].')
+        else:
+            fields = {key: tuple(v) if isinstance(v, list) else v for key, v in tag}
+            terms.tags[name] = Tag(name, **fields)
+
+    conditions = _named(spec.conditions, _WORDS, at / "conditions", "words")
+    for name, condition in conditions.items():
+        bonuses = status_bonuses(condition.bonuses, at / "conditions" / name, vocabulary)
+        terms.conditions[title(name).lower()] = Condition(
+            title(name), condition.label, tuple(bonuses), condition.targetable, condition.meaning
+        )
+    for name, condition in conditions.items():  # Only now can each name any other.
+        with (label_at := at / "conditions" / name / "label").catching():
+            for warning in parse_label(condition.label, vocabulary).warnings:
+                label_at.warn(warning.message)
+
+
+def _to_hit(spec: RulesSpec, at: Place, vocabulary: Vocabulary) -> ToHit:
+    fields = spec.to_hit.model_dump() | {"cover": tuple(spec.to_hit.cover)}
+    if not 0 < fields["high"] - fields["low"] <= MAX_FACES:
+        (at / "high").error(f"The die needs 2 faces or more, and the limit is {MAX_FACES}.")
+    for reach in ("melee", "ranged"):
+        key = f"{reach}_defence"
+        if not is_stat(fields[key], at / key, vocabulary):
+            fields[key] = "level"  # Any stat will do, since the pack is refused.
+        elif spec.to_hit.melee_defence != spec.to_hit.ranged_defence:
+            vocabulary.stats[vocabulary.place(fields[key])].range = reach
+    return ToHit(
+        **fields, critical_faces=spec.critical.faces, critical_dice=spec.critical.damage == "dice"
+    )

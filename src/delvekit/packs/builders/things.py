@@ -1,0 +1,196 @@
+"""Creatures, items, races, classes and encounters."""
+
+from collections.abc import Iterable, Mapping
+
+from delvekit.files import slug
+from delvekit.model import (
+    Action,
+    CharacterClass,
+    Creature,
+    Encounter,
+    ItemType,
+    Loot,
+    Passive,
+    Race,
+)
+from delvekit.packs.builders.actions import action
+from delvekit.packs.builders.bonuses import carrier
+from delvekit.packs.builders.rules import bases, is_stat, with_bases
+from delvekit.packs.content import Content, exact, title, word
+from delvekit.packs.problems import Place
+from delvekit.packs.specs.actions import ActionSpec
+from delvekit.packs.specs.bonuses import CarrierSpec
+from delvekit.packs.specs.things import BodySpec, ClassSpec, CreatureSpec, EncounterSpec, ItemSpec
+
+TACTICS = ("best", "random", "weakest")
+
+
+def passive(id: str, spec: CarrierSpec, at: Place, content: Content) -> Passive:
+    name = spec.name or title(id)
+    return Passive(
+        id=id, name=name, description=spec.description, carrier=carrier(name, spec, at, content)
+    )
+
+
+def race(id: str, spec: BodySpec, at: Place, content: Content) -> Race:
+    name = spec.name or title(id)
+    stats = bases(spec.stats, at / "stats", content.vocabulary)
+    return Race(
+        id=id,
+        name=name,
+        description=spec.description,
+        carrier=carrier(name, spec, at, content),
+        stats=stats if with_bases(content.ruleset.sheet, stats, at / "stats") else {},
+        type=word(spec.type),
+        size=_size(spec.size, at / "size", content),
+        actions=_actions(id, spec.actions, at / "actions", content),
+        passives=content.passives.use_all(spec.passives, at / "passives"),
+    )
+
+
+def character_class(id: str, spec: ClassSpec, at: Place, content: Content) -> CharacterClass:
+    name = spec.name or title(id)
+    return CharacterClass(
+        id=id,
+        name=name,
+        description=spec.description,
+        carrier=carrier(name, spec, at, content),
+        abilities=tuple(spec.abilities),
+        per_level={
+            stat: exact(gain)
+            for stat, gain in spec.per_level.items()
+            if is_stat(stat, at / "per_level" / stat, content.vocabulary)
+        },
+        actions=tuple(
+            (taught.level, found)
+            for index, taught in enumerate(spec.actions)
+            if (found := content.actions.use(taught.action, at / "actions" / index))
+        ),
+        passives=tuple(
+            (learnt.level, ability)
+            for index, learnt in enumerate(spec.passives)
+            if (ability := content.passives.use(learnt.passive, at / "passives" / index))
+        ),
+    )
+
+
+def item(id: str, spec: ItemSpec, at: Place, content: Content) -> ItemType:
+    name = spec.name or title(id)
+    return ItemType(
+        id=id,
+        name=name,
+        description=spec.description,
+        carrier=carrier(name, spec, at, content),
+        slot=word(spec.slot),
+        price=spec.price,
+        actions=_actions(id, spec.actions, at / "actions", content, name),
+        use=None if spec.use is None else _action(id, spec.use, at / "use", content, name),
+        classes=tuple(each.id for each in content.classes.use_all(spec.classes, at / "classes")),
+        cursed=spec.cursed,
+        unidentified_name=spec.unidentified_name,
+    )
+
+
+def creature(id: str, spec: CreatureSpec, at: Place, content: Content) -> Creature:
+    name, ruleset = spec.name or title(id), content.ruleset
+    ancestry = content.races.use(spec.race, at / "race") if spec.race in content.races else None
+    stats = (ancestry.stats if ancestry else {}) | bases(
+        spec.stats, at / "stats", content.vocabulary
+    )
+    if spec.tactic not in (tactics := (*TACTICS, *ruleset.tactics)):
+        (at / "tactic").unknown("tactic", spec.tactic, tactics)
+    return Creature(
+        id=id,
+        name=name,
+        description=spec.description,
+        picture=spec.picture,
+        ruleset=ruleset,
+        carrier=carrier(name, spec, at, content),
+        sheet=with_bases(ruleset.sheet, stats, at / "stats") or ruleset.sheet,
+        race=spec.race,
+        ancestry=ancestry,
+        type=word(spec.type) or (ancestry.type if ancestry else ""),
+        size=_size(spec.size, at / "size", content) or (ancestry.size if ancestry else ""),
+        alignment=word(spec.alignment),
+        character_class=content.classes.use(spec.class_id, at / "class") if spec.class_id else None,
+        primes=tuple(spec.primes),
+        actions=_actions(id, spec.actions, at / "actions", content),
+        passives=content.passives.use_all(spec.passives, at / "passives"),
+        equipment=_equipment(spec.equipment, at / "equipment", content),
+        inventory=content.items.use_all(spec.inventory, at / "inventory"),
+        tactic=spec.tactic,
+        experience=spec.experience,
+        gold=content.dice(spec.gold, at / "gold") if spec.gold else None,
+        loot=tuple(
+            Loot(found, drop.chance)
+            for index, drop in enumerate(spec.loot)
+            if (found := content.items.use(drop.item, at / "loot" / index))
+        ),
+    )
+
+
+def _size(text: str, at: Place, content: Content) -> str:
+    size, sizes = word(text), content.vocabulary.terms.sizes
+    if size and size not in sizes:
+        at.unknown("size", size, sizes)
+    return size
+
+
+def _equipment(ids: Iterable[str], at: Place, content: Content) -> tuple[ItemType, ...]:
+    worn: dict[str, ItemType] = {}
+    for index, id in enumerate(ids):
+        kind = content.items.use(id, at / index)
+        if kind is None or (content.items.at / id / "slot").dropped:
+            continue
+        if not kind.slot:
+            fix = "Give the item a `slot`, or move it to `inventory`."
+            (at / index).error(f'"{id}" has no slot, so it cannot be equipped.', fix)
+        elif kind.slot in worn:
+            cause = f'"{worn[kind.slot].id}" is already in the slot "{kind.slot}".'
+            (at / index).error(cause, "Move one to another slot, or to `inventory`.")
+        else:
+            worn[kind.slot] = kind
+    return tuple(worn.values())
+
+
+def _actions(
+    owner: str, specs: Iterable[str | ActionSpec], at: Place, content: Content, name: str = "Attack"
+) -> tuple[Action, ...]:
+    found: dict[str, Action] = {}
+    for index, spec in enumerate(specs):
+        made = _action(owner, spec, at / index, content, name)
+        if made and found.setdefault(made.id, made) is not made:
+            (at / index).error(f'Another action here is "{made.id}".', "Give each its own `name`.")
+    return tuple(found.values())
+
+
+def _action(
+    owner: str, spec: str | ActionSpec, at: Place, content: Content, name: str
+) -> Action | None:
+    """The action of that id, or one written in place, whose id is made from its name."""
+    if isinstance(spec, str):
+        return content.actions.use(spec, at)
+    named = spec.model_copy(update={"name": spec.name or name})
+    return action(slug(named.name) or owner, named, at, content)
+
+
+def encounter(
+    id: str, spec: EncounterSpec, at: Place, content: Content, maps: Mapping[str, object]
+) -> Encounter:
+    if not spec.foes:
+        (at / "foes").error("Nobody is named.", 'Write such as foes = ["owlbear", "2 orc"].')
+    for key in ("formation", "foe_formation"):
+        if formation := getattr(spec, key):
+            (at / key).find("formation", formation, content.ruleset.formations)
+    if spec.map and not (content.at / "maps" / spec.map).dropped:
+        (at / "map").find("map", spec.map, maps)
+    return Encounter(
+        id=id,
+        name=spec.name or title(id),
+        description=spec.description,
+        party=tuple(content.lineup(spec.party, at / "party")),
+        foes=tuple(content.lineup(spec.foes, at / "foes")),
+        formation=spec.formation,
+        foe_formation=spec.foe_formation,
+        map=spec.map,
+    )

@@ -1,0 +1,208 @@
+"""A loaded pack: its definitions, and actors, items and fights made from them."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from delvekit import model
+from delvekit.dice import Rolls, SeededRolls
+from delvekit.errors import DelvekitError, Problem, unknown
+from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
+from delvekit.packs.builders import actions, bonuses, things
+from delvekit.packs.content import Content
+from delvekit.packs.layers import data_layer, merge
+from delvekit.packs.lineups import check_side, entries, identify
+from delvekit.packs.problems import Place, Report
+from delvekit.packs.spec import Spec
+from delvekit.packs.specs.actions import ActionSpec
+from delvekit.packs.specs.bonuses import CarrierSpec, RandomSetSpec
+from delvekit.packs.specs.things import CreatureSpec, ItemSpec
+from delvekit.packs.validation import validate
+from delvekit.stats import RandomSet, World
+
+if TYPE_CHECKING:
+    from delvekit.battlemap.map import BattleMap
+    from delvekit.combat import Fight
+    from delvekit.maze import Maze
+    from delvekit.packs.campaign import Campaign
+    from delvekit.packs.loading import Source
+
+S = TypeVar("S", bound=Spec)
+T = TypeVar("T")
+Lineup = str | Iterable[str]
+
+
+class Pack:
+    """Content that has been checked. Get one from `load`.
+
+    Whatever rolls takes a `seed`, or `rolls` to draw from. With neither, its dice are fresh.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        content: Content,
+        floors: Maze,
+        maps: Mapping[str, BattleMap],
+        campaign: Campaign | None,
+    ) -> None:
+        self.source = source
+        self.content = content
+        self.ruleset = content.ruleset
+        self.effects = content.effects.built
+        self.actions = content.actions.built
+        self.passives = content.passives.built
+        self.races = content.races.built
+        self.classes = content.classes.built
+        self.items = content.items.built
+        self.creatures = content.creatures.built
+        self.encounters = content.encounters.built
+        self.floors = floors
+        self.maps = maps
+        self.campaign = campaign
+
+    @cached_property
+    def warnings(self) -> list[Problem]:
+        """What loaded but will not do what it says, such as a mistyped label."""
+        report = self.content.at.report
+        return report.problems(report.warnings)
+
+    def creature(self, id: str) -> Creature:
+        """A creature's definition, by its id or its name."""
+        return _find("creature", id, self.creatures)
+
+    def spawn(
+        self,
+        id: str,
+        *,
+        name: str = "",
+        seed: int | None = None,
+        rolls: Rolls | None = None,
+        world: World | None = None,
+    ) -> Actor:
+        """A new actor at full health, with its random bonuses rolled."""
+        return model.spawn(self.creature(id), _rolls(seed, rolls), name, world)
+
+    def item(self, id: str, *, seed: int | None = None, rolls: Rolls | None = None) -> Item:
+        """A new item, with its random bonuses rolled."""
+        return Item.make(_find("item", id, self.items), _rolls(seed, rolls))
+
+    def lineup(self, lineup: Lineup) -> list[Creature]:
+        """A creature for each individual in such as "owlbear, 2 orc"."""
+        creatures: list[Creature] = []
+        for text in [lineup] if isinstance(lineup, str) else lineup:
+            for count, id in entries(text, self.creatures):
+                check_side(len(creatures) + count)
+                creatures += [self.creature(id)] * count
+        return creatures
+
+    def muster(
+        self,
+        lineup: Lineup,
+        *,
+        seed: int | None = None,
+        rolls: Rolls | None = None,
+        world: World | None = None,
+    ) -> list[Actor]:
+        """New actors, numbered where several have one name."""
+        return model.muster(self.lineup(lineup), _rolls(seed, rolls), world)
+
+    def encounter(
+        self, id: str | None = None, *, party: Lineup | None = None, foes: Lineup | None = None
+    ) -> Encounter:
+        """An encounter with both its sides, either of which a line-up may replace.
+
+        With no id it is made of the line-ups alone, or else is the first that has a party.
+        """
+        usual = next((each for each in self.encounters.values() if each.party), None)
+        if id is not None:
+            found = _find("encounter", id, self.encounters)
+        elif party is not None and foes is not None:
+            found = Encounter(id="", name="Fight", party=(), foes=())
+        elif usual is not None:
+            found = usual if foes is None else replace(usual, id="", name="Fight", description="")
+        else:
+            raise DelvekitError(
+                "The pack has no encounter with a party. Name both sides, "
+                'as in --party "4 veteran" --foes "owlbear, 2 orc".'
+            )
+        if party is not None:
+            found = replace(found, party=tuple(self.lineup(party)))
+        if foes is not None:
+            found = replace(found, foes=tuple(self.lineup(foes)))
+        if not (found.party and found.foes):
+            side = "foes" if found.party else "party"
+            raise DelvekitError(f'"{found.name}" has no {side}. Name them with --{side}.')
+        return found
+
+    def fight(
+        self,
+        encounter: str | None = None,
+        *,
+        party: Lineup | None = None,
+        foes: Lineup | None = None,
+        seed: int | None = None,
+        rolls: Rolls | None = None,
+        world: World | None = None,
+    ) -> Fight:
+        """A fight that is ready to run, between sides chosen as `encounter` chooses them."""
+        from delvekit.combat import Fight
+
+        found, rolls = self.encounter(encounter, party=party, foes=foes), _rolls(seed, rolls)
+        sides = model.Roster(found.party, found.foes, world).muster(rolls)
+        return Fight(*sides, rolls, formations=(found.formation, found.foe_formation))
+
+    # Each of these reads a table as it would be written in the pack, and may use the pack's ids.
+    # The result is not added to the pack. A PackError lists whatever is wrong.
+
+    def make_creature(self, id: str, data: Mapping[str, Any]) -> Creature:
+        return self._make(id, data, CreatureSpec, things.creature)
+
+    def make_action(self, id: str, data: Mapping[str, Any]) -> Action:
+        return self._make(id, data, ActionSpec, actions.action)
+
+    def make_item(self, id: str, data: Mapping[str, Any]) -> ItemType:
+        return self._make(id, data, ItemSpec, things.item)
+
+    def make_bonuses(self, name: str, data: Mapping[str, Any]) -> Carrier:
+        return self._make(name, data, CarrierSpec, bonuses.carrier)
+
+    def make_random_bonuses(self, data: Mapping[str, Any]) -> RandomSet:
+        """A `random_bonuses` table, for a smith to give to `Item.add_random_bonus`."""
+        return self._make(
+            "random_bonuses",
+            data,
+            RandomSetSpec,
+            lambda _, spec, at, content: bonuses.random_set(spec, at, content.vocabulary),
+        )
+
+    def _make(
+        self,
+        id: str,
+        data: Mapping[str, Any],
+        shape: type[S],
+        build: Callable[[str, S, Place, Content], T],
+    ) -> T:
+        report = Report([data_layer(id, data)])
+        made = build(id, validate(shape, merge([data]), report), Place(report), self.content)
+        report.raise_errors()
+        return made
+
+    def __repr__(self) -> str:
+        return f"<Pack of {len(self.creatures)} creatures, for {self.ruleset.name}>"
+
+
+def _find(what: str, name: str, table: Mapping[str, T]) -> T:
+    if (id := identify(name, table)) not in table:
+        raise unknown(what, name, table)
+    return table[id]
+
+
+def _rolls(seed: int | None, rolls: Rolls | None) -> Rolls:
+    if rolls is not None:
+        return rolls
+    return SeededRolls(secrets.randbits(64) if seed is None else seed)

@@ -1,0 +1,1 @@
+"""The shape of each table in a pack."""

@@ -1,0 +1,108 @@
+"""Status bonuses, templates and random bonuses, as an author writes them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from delvekit.packs.spec import Flag, Number, Percent, Positive, Spec, Texts, short
+from delvekit.stats import KINDS
+
+
+class KindSpec(Spec):
+    stat: str = ""
+    """The stat of a status-value or status-value-percent; the pool of a change modifier."""
+    attribute: str = ""
+    """The damage type of an attack modifier; the race, type or size of a defence modifier."""
+    type: str = ""
+    """Its bonus type. Of one type, only the largest counts."""
+    multiply: Flag = False
+    """Makes a status-value-percent multiply with others, and not add to them."""
+    change: Literal["none", "negative", "positive", "all"] = "all"
+    """The changes that a status-value-change-modifier scales."""
+
+
+class BonusSpec(KindSpec):
+    # Checked by the engine, so that a wrong kind hides no fault in the bonuses beside it.
+    kind: str = Field(json_schema_extra={"enum": [*KINDS]})
+    """What it changes."""
+    amount: Number
+    """Points, percentage points or a factor, as its kind says."""
+
+
+class RandomSetSpec(Spec):
+    range: Literal["all", "random", "first", "chance-selection"] = "all"
+    """Which of the bonuses are added."""
+    count: Positive | None = None
+    """How many "random" and "first" take; 1 if left out."""
+    bonuses: list["RandomBonusSpec"] = []
+    """Random bonuses, and nested sets of them."""
+
+
+class RandomBonusSpec(KindSpec, RandomSetSpec):
+    """A bonus with `kind`, `min` and `max`, or a nested set with `bonuses` of its own."""
+
+    kind: str = Field("", json_schema_extra={"enum": [*KINDS]})
+    """What it changes."""
+    min: Number | None = None
+    """The lowest amount."""
+    max: Number | None = None
+    """The highest amount."""
+    amount: Number | None = None
+    """A fixed amount, in place of `min` and `max`."""
+    chance: Annotated[Number, Field(ge=0, le=100)] = 100
+    """The chance that it is added, or its share of a "chance-selection"."""
+
+
+class TemplateUse(Spec):
+    template: str
+    """The template's id."""
+    difficulty: Texts = []
+    """It counts only at these difficulties."""
+    flag: Texts = []
+    """It counts only while all these game flags are set."""
+    when: str = ""
+    """It counts only while this label conditional holds: "Bloodied", "IFT: TYPE (undead)"."""
+
+
+class AutoEffect(Spec):
+    effect: str
+    """The effect's id."""
+    change: Literal["add", "remove"] = "add"
+    """Add keeps it on at all times. Remove is immunity to it."""
+
+
+class TriggeredEffect(Spec):
+    effect: str
+    """The effect's id."""
+    chance: Percent = 100
+    """The chance that it is applied."""
+
+
+class Named(Spec):
+    name: str = ""
+    """What players see. Left out, it is made from the id."""
+    description: str = ""
+    """A sentence or two for players."""
+
+
+class BonusesSpec(Named):
+    bonuses: list[BonusSpec] = []
+    """Status bonuses."""
+    templates: list[Annotated[TemplateUse, short(TemplateUse, "template")]] = []
+    """Reusable sets of bonuses, each perhaps under conditions."""
+    auto_effects: list[Annotated[AutoEffect, short(AutoEffect, "effect")]] = []
+    """Effects that the bearer always has, or is immune to."""
+    attack_effects: list[Annotated[TriggeredEffect, short(TriggeredEffect, "effect")]] = []
+    """Effects on whoever the bearer hits with an action that has `use_attack_effects`."""
+    defence_effects: list[Annotated[TriggeredEffect, short(TriggeredEffect, "effect")]] = []
+    """Effects on whoever hits the bearer with an action that has `use_defence_effects`."""
+
+
+class TemplateSpec(BonusesSpec):
+    labels: Texts = []
+    """Effect labels, such as "Bless; ATK: 1 morale"."""
+
+
+class CarrierSpec(TemplateSpec):
+    random_bonuses: RandomSetSpec | None = None
+    """Bonuses that are rolled once for each instance, and then kept."""

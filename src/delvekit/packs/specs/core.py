@@ -1,0 +1,38 @@
+"""The tables that the engine itself is built from."""
+
+from typing import Literal
+
+from delvekit.packs.spec import Spec
+from delvekit.packs.specs.actions import ActionSpec, EffectSpec
+from delvekit.packs.specs.bonuses import CarrierSpec, TemplateSpec
+from delvekit.packs.specs.rules import RulesSpec
+from delvekit.packs.specs.things import BodySpec, ClassSpec, CreatureSpec, EncounterSpec, ItemSpec
+
+RulesetName = Literal["percentile", "d20"]
+
+
+class CoreSpec(Spec):
+    format: Literal[1] = 1
+    """The version of the pack format."""
+    ruleset: RulesetName | None = None
+    """The rules that the pack is written for. One of its files must say."""
+    rules: RulesSpec = RulesSpec()
+    """Changes and additions to the ruleset."""
+    templates: dict[str, TemplateSpec] = {}
+    """Reusable sets of bonuses."""
+    effects: dict[str, EffectSpec] = {}
+    """Status effects."""
+    actions: dict[str, ActionSpec] = {}
+    """Attacks, spells and whatever else takes a turn."""
+    passives: dict[str, CarrierSpec] = {}
+    """Passive abilities."""
+    races: dict[str, BodySpec] = {}
+    """What all creatures of a race have."""
+    classes: dict[str, ClassSpec] = {}
+    """Character classes."""
+    items: dict[str, ItemSpec] = {}
+    """Equipment and consumables."""
+    creatures: dict[str, CreatureSpec] = {}
+    """Monsters and characters."""
+    encounters: dict[str, EncounterSpec] = {}
+    """Fights."""
