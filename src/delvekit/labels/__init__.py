@@ -13,6 +13,7 @@ from delvekit.labels.components import (
 )
 from delvekit.labels.label import MAX_LABEL_LENGTH, Label, LabelWarning, parse_gates, parse_label
 from delvekit.labels.report import ComponentReport, LabelReport, label_report
+from delvekit.labels.union import union
 
 __all__ = [
     "MAX_LABEL_LENGTH",
@@ -33,4 +34,5 @@ __all__ = [
     "label_report",
     "parse_gates",
     "parse_label",
+    "union",
 ]
