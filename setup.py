@@ -13,6 +13,13 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 HOT_PACKAGES = ("dice", "stats", "model", "combat")
+# Plain data and cold code gain nothing by it, and stay open to pickling and subclassing.
+LEFT_PURE = {
+    "dice": ("chances", "formula", "notation", "scanner"),
+    "stats": ("breakdown", "random_bonuses", "status"),
+    "model": ("explain", "snapshot"),
+    "combat": ("events", "field", "previews", "snapshot"),
+}
 BUILD = os.environ.get("DELVEKIT_BUILD", "")
 
 if BUILD not in ("", "pure", "compiled"):
@@ -33,7 +40,7 @@ def extensions() -> list[Extension]:
         path.as_posix()
         for package in HOT_PACKAGES
         for path in Path("src/delvekit", package).glob("*.py")
-        if path.name != "__init__.py"
+        if path.stem not in ("__init__", *LEFT_PURE.get(package, ()))
     )
     # The edges' libraries are absent from a build environment, and are not being compiled.
     leave_the_rest = ["--follow-imports=silent", "--ignore-missing-imports"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from delvekit.cli.output import warn
 from delvekit.dice import MAX_SEED
 from delvekit.errors import LimitError
 
@@ -31,6 +32,10 @@ Seed = Annotated[
     int | None,
     Option("--seed", metavar="N", callback=_check_seed, help="Roll the same dice every time."),
 ]
+BonusSeed = Annotated[
+    int | None,
+    Option("--seed", metavar="N", callback=_check_seed, help="For random bonuses. Default: 0."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Labels = Annotated[
     list[str] | None,
@@ -39,6 +44,11 @@ Labels = Annotated[
 TargetLabels = Annotated[
     list[str] | None,
     Option("--target-label", metavar="LABEL", help="An effect on the target. Repeatable."),
+]
+Actor = Annotated[str, Argument(metavar="ACTOR", help="The creature that attacks.")]
+Target = Annotated[str, Argument(metavar="TARGET", help="The creature that is attacked.")]
+Action = Annotated[
+    str | None, Option("--action", metavar="ID", help="Which action. The default is the first.")
 ]
 Encounter = Annotated[
     str | None,
@@ -63,4 +73,6 @@ def load_packs(paths: list[Path] | None) -> "Pack":
     """The packs that `--pack` names, or else the bundled campaign."""
     from delvekit.packs import load
 
-    return load(*paths or ())
+    pack = load(*paths or ())
+    warn(pack.warnings)
+    return pack

@@ -4,8 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
-from fractions import Fraction
-from typing import Any, SupportsFloat
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -68,19 +67,6 @@ def bar(share: float, width: int = 30, style: str = "cyan") -> Text:
         return Text("#" * round(share * width), style)
     whole, eighths = divmod(round(share * width * 8), 8)
     return Text(("█" * whole + _EIGHTHS[eighths]).rstrip(), style)
-
-
-def percent(chance: SupportsFloat) -> str:
-    """A chance as a percentage that never rounds to impossible or certain."""
-    if chance in (0, 1):
-        return f"{float(chance):.0%}"
-    text = f"{float(chance):.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
-
-
-def fraction(chance: Fraction) -> str:
-    """A chance as "p/q", which is how JSON holds it."""
-    return f"{chance.numerator}/{chance.denominator}"
 
 
 def print_json(document: object) -> None:

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from rich.table import Table
 
-from delvekit.cli.output import bar, percent, table
+from delvekit.cli.output import bar, table
+from delvekit.dice import percent
 
 MAX_ROWS = 24
-_THIN_TAIL = 0.0005
+_THIN_TAIL = 0.005
 
 
 def histogram(heading: str, chances: Mapping[int, Fraction], marked: int | None = None) -> Table:

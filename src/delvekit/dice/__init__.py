@@ -1,5 +1,6 @@
 """Dice notation, sources of rolls, exact distributions, and formulas for derived stats."""
 
+from delvekit.dice.chances import fraction, percent
 from delvekit.dice.enumeration import enumerate_rolls
 from delvekit.dice.expression import Dice, constant
 from delvekit.dice.formula import Formula, parse_formula
@@ -18,6 +19,8 @@ __all__ = [
     "Term",
     "constant",
     "enumerate_rolls",
+    "fraction",
     "parse_dice",
     "parse_formula",
+    "percent",
 ]

@@ -1,0 +1,42 @@
+"""Events and breakdowns in words, once, for the terminal, the pages and the API alike."""
+
+from delvekit.narration.brief import narrate
+from delvekit.narration.data import event_data, to_data
+from delvekit.narration.explanations import explain
+from delvekit.narration.lines import Explanation, LogLine, Row, Span
+from delvekit.narration.reports import (
+    AttackReport,
+    ExplainReport,
+    OddsReport,
+    apply_labels,
+    attack_report,
+    explain_report,
+    odds_report,
+)
+from delvekit.narration.secrets import veiled, without_secrets
+from delvekit.narration.steps import narrate_steps
+from delvekit.narration.words import bonus_text, duration_text, stat_name
+
+__all__ = [
+    "AttackReport",
+    "ExplainReport",
+    "Explanation",
+    "LogLine",
+    "OddsReport",
+    "Row",
+    "Span",
+    "apply_labels",
+    "attack_report",
+    "bonus_text",
+    "duration_text",
+    "event_data",
+    "explain",
+    "explain_report",
+    "narrate",
+    "narrate_steps",
+    "odds_report",
+    "stat_name",
+    "to_data",
+    "veiled",
+    "without_secrets",
+]

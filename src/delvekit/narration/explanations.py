@@ -1,0 +1,133 @@
+"""Breakdowns and rolls as explanations: a value, and a row for each thing that went into it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from delvekit.combat import events
+from delvekit.combat.events import Step
+from delvekit.dice import parse_dice
+from delvekit.narration.lines import Explanation, Row
+from delvekit.narration.words import capital, number, signed, stat_name
+from delvekit.stats import Breakdown, Line
+
+_REASONS = {
+    "beaten": "it does not stack with {}",
+    "gate": '"{}" does not hold',
+    "only": "it is only for {}",
+    "unless": "it is not for {}",
+    "subject": "it is only against {}",
+    "targets": "it is aimed at someone else",
+    "skip": "it is being skipped",
+    "off": "it is switched off",
+}
+_CAUSES = {
+    "action": "for the action",
+    "critical": "for a critical",
+    "save": "for the save",
+    "cover": "for cover",
+    "floor": "as damage stops at 0",
+}
+_STATS = {
+    "damage": "bonus damage",
+    "damage_halved": "resistance",
+    "damage_doubled": "vulnerability",
+    "save": "save bonus",
+    "check": "check bonus",
+    "healing": "healing bonus",
+}
+
+
+def why_not(line: Line) -> str:
+    """Why a bonus did not count. Empty if it did."""
+    return _REASONS[line.cause].format(line.detail) if line.cause else ""
+
+
+def amount_text(line: Line) -> str:
+    """What a bonus does to its stat, such as "+2", "+15%" or "+1d4"."""
+    if line.operation == "factor":
+        return "×" + number(line.amount)
+    if line.operation == "multiply":
+        return f"×{number(100 + line.amount)}%"
+    if line.dice and line.rolled is None:
+        dice = line.dice if line.dice.startswith("-") else "+" + line.dice
+        return dice + (signed(line.amount) if line.amount else "")
+    return signed(line.amount) + ("%" if line.operation == "percent" else "")
+
+
+def source_text(line: Line) -> str:
+    """Where a bonus comes from, with its type, its condition and what its dice showed."""
+    condition = "" if line.condition == line.source.casefold() else line.condition
+    rolled = "" if line.rolled is None else f"{line.dice} rolled {line.rolled}"
+    asides = ", ".join(filter(None, (line.type, condition, rolled)))
+    return f"{line.source} ({asides})" if asides else line.source
+
+
+def bonus_row(line: Line) -> Row:
+    return Row(amount_text(line), source_text(line), why_not(line))
+
+
+def explain(breakdown: Breakdown) -> Explanation:
+    """A stat: its base, the bonuses that counted, in order, then those that did not."""
+    base = f"base, from {breakdown.formula}" if breakdown.formula else "base"
+    rows = [Row(number(breakdown.base), base, inner=tuple(map(explain, breakdown.inputs)))]
+    rows += [bonus_row(line) for line in in_order(breakdown.lines) if line.counted]
+    if breakdown.unclamped is not None:
+        end = "minimum" if breakdown.value > breakdown.unclamped else "maximum"
+        rows.append(Row(signed(breakdown.value - breakdown.unclamped), f"held at its {end}"))
+    rows += [bonus_row(line) for line in breakdown.lines if not line.counted]
+    return Explanation(capital(stat_name(breakdown.stat)), str(breakdown.value), tuple(rows))
+
+
+def in_order(lines: Iterable[Line]) -> list[Line]:
+    """Bonuses in the order that the arithmetic takes them."""
+    order = ("flat", "percent", "multiply", "factor", "after")
+    return sorted(lines, key=lambda line: order.index(line.operation))
+
+
+def step_name(step: Step) -> str:
+    """The words after a step's amount: "armour", "for a critical"."""
+    if step.breakdown is None:
+        return _CAUSES.get(step.cause, stat_name(step.cause))
+    if step.cause == "modifier":
+        return f"{step.breakdown.stat} modifier"
+    return _STATS.get(step.cause, stat_name(step.cause))
+
+
+def step_row(step: Step) -> Row:
+    amount = "×" + number(step.amount) if step.multiplies else signed(step.amount)
+    inner = () if step.breakdown is None else (explain(step.breakdown),)
+    return Row(amount, step_name(step), inner=inner)
+
+
+def needs_steps(strike: events.AttackRolled) -> tuple[Step, ...]:
+    """What is added to the ruleset's base to give the roll that is needed."""
+    plus, minus = strike.attack, strike.defence
+    if not strike.under:
+        plus, minus = minus, plus
+    return (*plus, *(Step(step.cause, -step.amount, False, step.breakdown) for step in minus))
+
+
+def explain_needs(strike: events.AttackRolled) -> Explanation:
+    base = [Row(str(strike.base), "base")] if strike.base else []
+    rows = (*base, *map(step_row, needs_steps(strike)))
+    return Explanation(
+        "Roll needed", f"{strike.needs} or {'less' if strike.under else 'more'}", rows
+    )
+
+
+def explain_roll(
+    title: str, value: int, dice: str, roll: int, steps: Iterable[Step] = ()
+) -> Explanation:
+    """A roll, and the steps from it to its result."""
+    random, constant = split_dice(dice)
+    rows = [Row(str(roll - constant), f"rolled on {random}") if random else Row(str(roll), "base")]
+    if random and constant:
+        rows.append(Row(signed(constant), "written with the dice"))
+    return Explanation(title, str(value), (*rows, *map(step_row, steps)))
+
+
+@lru_cache(maxsize=1024)
+def split_dice(dice: str) -> tuple[str, int]:
+    """The random part of an event's dice, which may be empty, and the constant added to it."""
+    random, constant = parse_dice(dice).split() if dice else (None, 0)
+    return str(random or ""), constant

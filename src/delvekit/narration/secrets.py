@@ -1,0 +1,46 @@
+"""Events as a player may hear them."""
+
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from delvekit.combat.events import Event
+from delvekit.stats import Breakdown, Line
+
+_T = TypeVar("_T")
+
+UNSEEN = "something unseen"
+
+
+def without_secrets(happened: Iterable[Event]) -> list[Event]:
+    """Leave out what befalls hidden effects. Their bonuses still add up, but have no name."""
+    return [veiled(event) for event in happened if not _is_secret(event)]
+
+
+def _is_secret(event: Event) -> bool:
+    effect = getattr(event, "effect", None)
+    return effect is not None and effect.secret
+
+
+def veiled(value: _T) -> _T:
+    """An event or a breakdown, with the hidden effects in every breakdown inside it unnamed."""
+    found: Any = value
+    if isinstance(found, Breakdown):
+        found = replace(found, lines=_veil_lines(found.lines), inputs=veiled(found.inputs))
+    elif isinstance(found, tuple):
+        found = tuple(map(veiled, found))
+    elif is_dataclass(found) and not isinstance(found, type):
+        found = replace(found, **{f.name: veiled(getattr(found, f.name)) for f in fields(found)})
+    return found  # type: ignore[no-any-return]
+
+
+def _veil_lines(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+    hidden = {line.source for line in lines if line.secret}
+    shown = []
+    for line in lines:
+        if line.secret and line.counted:
+            dice = line.dice if line.rolled is None else ""
+            shown.append(Line(UNSEEN, line.operation, line.amount, dice=dice))
+        elif not line.secret:
+            shown.append(replace(line, detail=UNSEEN) if line.detail in hidden else line)
+    return tuple(shown)

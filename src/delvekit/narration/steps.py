@@ -1,0 +1,178 @@
+"""An attack told step by step, with all of its arithmetic in the open."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from delvekit.combat import events
+from delvekit.combat.events import Event, Step
+from delvekit.narration.explanations import (
+    amount_text,
+    in_order,
+    needs_steps,
+    source_text,
+    split_dice,
+    step_name,
+    why_not,
+)
+from delvekit.narration.lines import LogLine, Piece, Tone, say
+from delvekit.narration.sentences import figure, name, needs, outcome, tell, thrown, wounds
+from delvekit.narration.words import capital, number, stat_name
+from delvekit.stats import Breakdown
+
+
+def narrate_steps(happened: Iterable[Event]) -> list[LogLine]:
+    """Events with every roll and sum written out. Each line names its `step` of the rules."""
+    return [line for event in happened for line in _lines(event)]
+
+
+def _lines(event: Event) -> list[LogLine]:
+    match event:
+        case events.AttackRolled():
+            return _under("To hit", _strike(event))
+        case events.Wounded():
+            return _under("Damage", [_damage(event), *_notes(event.steps)])
+    line = tell(event)
+    return [line, *_under(line.step, _working(event))]
+
+
+def _under(step: str, lines: Iterable[LogLine]) -> list[LogLine]:
+    return [replace(line, depth=1, step=step) for line in lines]
+
+
+def _strike(event: events.AttackRolled) -> Iterator[LogLine]:
+    if event.roll is None:
+        yield say(
+            "hit", event.name, " ", outcome("hits"), " ", name(event.target), " with no roll."
+        )
+        return
+    die = f"a d{event.high}" if event.low == 1 else f"a roll of {event.low} to {event.high}"
+    yield say(
+        "plain", event.name, " needs ", needs(event), f" on {die} to hit ", name(event.target), ":"
+    )
+    steps = needs_steps(event)
+    start = f"{event.base} base" if event.base or not steps else ""
+    yield say("plain", _sum(start, event.base, steps), f" = {event.needs}")
+    yield from _notes(steps)
+    result = "a critical hit" if event.critical else "a hit" if event.hit else "a miss"
+    always = f", as a natural {event.roll} always is" if event.extreme else ""
+    roll = thrown(event.roll, event.discarded)
+    tone: Tone = "hit" if event.hit else "miss"
+    yield say(tone, name(event.actor), " rolls ", roll, ": ", outcome(result), always, ".")
+
+
+def _damage(event: events.Wounded) -> LogLine:
+    what = capital(event.type) + (f" {event.dice}" if split_dice(event.dice)[0] else "")
+    working = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
+    exact = _result(event.roll, event.steps)
+    stopped = bool(event.steps) and event.steps[-1].cause == "floor"
+    equals = ": " if stopped else " = "
+    if exact != event.wounds:
+        equals = f" = {number(exact)}, rounded to "
+    noun = " wound" if event.wounds == 1 else " wounds"
+    heals = ", which heals" if event.wounds < 0 else ""
+    tone: Tone = "harm" if event.wounds > 0 else "miss"
+    return say(tone, what, ": ", working, equals, wounds(event), noun, heals, ".")
+
+
+def _working(event: Event) -> Iterator[LogLine]:
+    """The arithmetic that an event's own sentence leaves out."""
+    match event:
+        case events.Checked():
+            other = (
+                ""
+                if event.discarded is None
+                else f" (the other die, {event.discarded}, is dropped)"
+            )
+            working = _sum(f"Rolled {event.roll}{other}", event.roll, event.steps)
+            yield say("note", working, f" = {event.total}")
+            if event.challenge is not None:
+                base = f"{event.needs - event.challenge} ({'' if event.prime else 'not '}prime)"
+                yield say(
+                    "note", f"Needs {base} + {event.challenge} challenge level = {event.needs}"
+                )
+            yield from _notes(event.steps)
+        case events.Healed() if event.steps or split_dice(event.dice)[0]:
+            working = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
+            yield say(
+                "note", f"{event.dice}: " if event.dice else "", working, f" = {event.amount}"
+            )
+            yield from _notes(event.steps)
+        case events.Hurt(modifier=Breakdown() as modifier):
+            yield say("note", f"{event.wounds} × {modifier.value}% HP loss = {event.amount}")
+            yield from _note(modifier)
+        case events.ChanceRolled(breakdown=Breakdown() as stat):
+            yield from _note(stat)
+        case events.PoolChanged(modifier=Breakdown() as stat):
+            yield from _note(stat)
+
+
+def _roll(dice: str, roll: int) -> str:
+    """A roll as it was thrown, then the constant of its dice: "rolled 5 + 2" for 1d8+2."""
+    random, constant = split_dice(dice)
+    if not random:
+        return str(roll) if dice or roll else ""
+    bonus = f" {'-' if constant < 0 else '+'} {abs(constant)}" if constant else ""
+    return f"rolled {roll - constant}{bonus}"
+
+
+def _result(start: int, steps: Iterable[Step]) -> Fraction:
+    total = Fraction(start)
+    for step in steps:
+        total = total * step.amount if step.multiplies else total + step.amount
+    return total
+
+
+def _sum(first: str, start: int, steps: tuple[Step, ...]) -> list[Piece]:
+    """The steps in a row, with a subtotal wherever the usual order of operations would mislead."""
+    pieces: list[Piece] = [first]
+    for place, step in enumerate(steps):
+        so_far = number(_result(start, steps[:place]))
+        if step.cause == "floor":
+            pieces.append(f" = {so_far}, but damage stops at 0")
+            continue
+        if place and steps[place - 1].cause == "floor":
+            pieces.append(";")
+        elif place and step.multiplies != steps[place - 1].multiplies:
+            pieces.append(f" = {so_far};")
+        if step.multiplies:
+            sign, size = " × ", step.amount
+        elif place or first:
+            sign, size = " - " if step.amount < 0 else " + ", abs(step.amount)
+        else:
+            sign, size = "", step.amount
+        pieces += [sign, figure(number(size), step.breakdown), " ", step_name(step)]
+    return pieces
+
+
+def _notes(steps: Iterable[Step]) -> Iterator[LogLine]:
+    for step in steps:
+        if step.breakdown is not None:
+            yield from _note(step.breakdown)
+
+
+def _note(breakdown: Breakdown) -> Iterator[LogLine]:
+    """A stat's own sum, unless it is only its base."""
+    title = capital(stat_name(breakdown.stat))
+    terms = [
+        f"{amount_text(line)} from {source_text(line)}"
+        for line in in_order(breakdown.lines)
+        if line.counted
+    ]
+    if terms or breakdown.formula:
+        if breakdown.base or breakdown.formula:
+            terms.insert(
+                0,
+                f"{number(breakdown.base)} from {breakdown.formula}"
+                if breakdown.formula
+                else f"{number(breakdown.base)} base",
+            )
+        if breakdown.unclamped is not None:
+            terms.append("held at its limit")
+        yield say("note", f"{title} {breakdown.value}: {', '.join(terms)}.")
+    for line in breakdown.lines:
+        if not line.counted:
+            bonus = f"{amount_text(line)} {stat_name(breakdown.stat)} from {source_text(line)}"
+            yield say("note", f"Not counted: {bonus}, as {why_not(line)}.")
+    for each in breakdown.inputs:
+        yield from _note(each)

@@ -1,0 +1,70 @@
+"""Numbers, stats, bonuses and durations as people say them."""
+
+from fractions import Fraction
+
+from delvekit.stats import StatusBonus
+
+_DURATIONS = {
+    "fight": "until the fight ends",
+    "maze": "until the maze is left",
+    "cured": "until cured",
+    "equipped": "while equipped",
+}
+
+
+def number(amount: Fraction | int) -> str:
+    """A whole number in full, and any other to four decimals at most."""
+    if amount.denominator == 1:
+        return str(amount)
+    return f"{float(amount):.4f}".rstrip("0").rstrip(".")
+
+
+def signed(amount: Fraction | int) -> str:
+    return number(amount) if amount < 0 else "+" + number(amount)
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"
+
+
+def stat_name(stat: str) -> str:
+    """A stat or a pool in a sentence: `max_hp` is "max HP"."""
+    return " ".join(word.upper() if word in ("hp", "mp") else word for word in stat.split("_"))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def duration_text(until: str, left: int) -> str:
+    """How long an effect lasts: "for 3 rounds", "until cured"."""
+    return _DURATIONS.get(until) or f"for {count(left, until.removesuffix('s'))}"
+
+
+def bonus_amount(bonus: StatusBonus) -> str:
+    """The size of a status bonus: "+5" or "+50%", or a factor."""
+    if bonus.kind.endswith("modifier-factor"):
+        return "×" + number(bonus.amount)
+    if bonus.multiply:
+        return f"×{number(100 + bonus.amount)}%"
+    in_percent = bonus.kind.endswith(("percent", "chance", "modifier", "factor"))
+    return signed(bonus.amount) + ("%" if in_percent else "")
+
+
+def bonus_subject(bonus: StatusBonus) -> str:
+    """What a status bonus changes: "parry (deflection)" or "fire damage taken"."""
+    if bonus.kind.startswith("attack-modifier"):
+        subject = f"{bonus.attribute} damage taken"
+    elif bonus.kind.startswith("defence-modifier"):
+        subject = f"damage against {bonus.attribute}"
+    elif bonus.kind == "status-value-change-modifier":
+        way = {"negative": "lost", "positive": "gained"}.get(bonus.change, "lost or gained")
+        subject = f"{stat_name(bonus.stat)} {way}" + (" (unused)" if bonus.change == "none" else "")
+    else:
+        subject = stat_name(bonus.stat) or bonus.kind.replace("-", " ")
+    return f"{subject} ({bonus.type})" if bonus.type else subject
+
+
+def bonus_text(bonus: StatusBonus) -> str:
+    """A status bonus as an item's card would give it: "+5 parry (deflection)"."""
+    return f"{bonus_amount(bonus)} {bonus_subject(bonus)}"
