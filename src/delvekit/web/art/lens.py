@@ -1,5 +1,7 @@
 """Perspective. Distances are in cells: x to the right, y up from the floor, z away from the eye."""
 
+import math
+
 from delvekit.web.art.paint import Point
 
 WIDTH, HEIGHT = 900, 520
@@ -17,4 +19,4 @@ def project(x: float, y: float, z: float) -> Point:
 
 def murk(distance: float) -> float:
     """How much of a surface the dark has swallowed, from 0 to 1."""
-    return 1 - min(1.0, max(0.0, (GLOOM - distance) / (GLOOM - 0.9))) ** 1.55
+    return 1 - math.pow(min(1, max(0, (GLOOM - distance) / (GLOOM - 0.9))), 1.55)

@@ -237,9 +237,9 @@ def _town() -> str:
     parts.append(_fill(road + "Q640 420 900 450V520H0z", "#453a3c"))
     for _ in range(420):
         y = rng.uniform(385, 520)
-        x, size = rng.uniform(620 - (y - 330) * 6, 620 + (y - 385) * 4), (y - 280) / 28
+        across, size = rng.uniform(620 - (y - 330) * 6, 620 + (y - 385) * 4), (y - 280) / 28
         tint = rng.choice(("#0003", "#0002", "#ffd8a014"))
-        parts.append(polygons(tint, [arc(x, y, size, size / 2.6, steps=6)]))
+        parts.append(polygons(tint, [arc(across, y, size, size / 2.6, steps=6)]))
     parts += [*_pines(rng, 590, 660, 296, 56), *_pines(rng, 820, 920, 300, 76)]
     builders = (_gate, _covenant, _temple, _inn, _training, _market, _camp)
     parts += (_place(build(), *DOORSTEPS[build.__name__[1:]]) for build in builders)

@@ -1,0 +1,92 @@
+// An explanation as a ledger: a row for each term, opening onto the terms that made it.
+const { h } = Vue;
+
+const MARGIN = 8;
+// Inner ledgers start open while the card stays about this many rows long.
+const ROWS_AT_A_GLANCE = 12;
+
+const added = (row) => (/^[+-]?\d+(\.\d+)?$/.test(row.amount) && !row.why_not ? Number(row.amount) : 0);
+const hasStory = (inner) => inner.rows.length > 1 || inner.rows.some((row) => row.inner.length);
+
+function ledger({ rows }, budget) {
+  const largest = Math.max(...rows.map((row) => Math.abs(added(row))), 1);
+  const entry = (row) => {
+    const amount = added(row);
+    const cells = [
+      h("span", { class: "dk-amount" }, row.amount),
+      h("span", { class: "dk-source" }, [h("span", row.source), row.why_not && h("small", row.why_not)]),
+      h("span", { class: ["dk-share", { "dk-less": amount < 0 }], style: { "--share": Math.abs(amount) / largest } }),
+    ];
+    // A formula's inputs are worth showing even when plain, since the row does not give their values.
+    const inputs = row.inner.filter((inner) => hasStory(inner) || Number(inner.value) !== Math.abs(amount));
+    if (!inputs.length) return h("div", { class: ["dk-term", { "dk-void": row.why_not }] }, cells);
+    const length = inputs.reduce((sum, inner) => sum + inner.rows.length + 1, 0);
+    const open = length <= budget.rows;
+    if (open) budget.rows -= length;
+    const inner = (each) => [
+      h("div", { class: "dk-subtotal" }, [h("span", each.title), h("b", each.value)]),
+      hasStory(each) && ledger(each, { rows: 0 }),
+    ];
+    return h("details", { open }, [
+      h("summary", { class: "dk-term" }, cells),
+      h("div", { class: "dk-inner" }, inputs.flatMap(inner)),
+    ]);
+  };
+  const voided = rows.filter((row) => row.why_not);
+  return h("div", [
+    ...rows.filter((row) => !row.why_not).map(entry),
+    voided.length > 0 && h("div", { class: "dk-caption" }, "Did not count"),
+    ...voided.map(entry),
+  ]);
+}
+
+export default {
+  props: { explanation: Object, about: String },
+  emits: ["closed"],
+  mounted() {
+    const card = this.$el;
+    const anchor = document.activeElement.closest("button, a")?.getBoundingClientRect();
+    const place = () => {
+      const { offsetWidth: width, offsetHeight: height } = card;
+      const within = (at, size, room) => `${Math.max(MARGIN, Math.min(at, room - size - MARGIN))}px`;
+      let [left, top] = [(innerWidth - width) / 2, (innerHeight - height) / 2];
+      if (anchor) {
+        const fitsBelow = anchor.bottom + height + 2 * MARGIN < innerHeight;
+        left = anchor.left + anchor.width / 2 - width / 2;
+        top = fitsBelow ? anchor.bottom + MARGIN : anchor.top - height - MARGIN;
+      }
+      card.style.left = within(left, width, innerWidth);
+      card.style.top = within(top, height, innerHeight);
+    };
+    card.showModal();
+    place();
+    this.resizes = new ResizeObserver(place);
+    this.resizes.observe(card);
+  },
+  unmounted() {
+    this.resizes.disconnect();
+  },
+  render() {
+    const { title, value, rows } = this.explanation;
+    const close = () => this.$el.close();
+    return h(
+      "dialog",
+      {
+        class: "dk-explained",
+        "aria-label": title,
+        onClose: () => this.$emit("closed"),
+        onClick: (event) => event.target === this.$el && close(),
+      },
+      h("div", [
+        h("header", [
+          h("h2", { class: "dk-heading" }, title),
+          h("strong", value),
+          h("button", { type: "button", "aria-label": "Close", onClick: close }, "✕"),
+        ]),
+        this.about && h("p", { class: "dk-about" }, this.about),
+        ledger(this.explanation, { rows: ROWS_AT_A_GLANCE - rows.length }),
+        h("div", { class: "dk-term dk-total" }, [h("span", { class: "dk-amount" }, "="), h("span", value)]),
+      ]),
+    );
+  },
+};
