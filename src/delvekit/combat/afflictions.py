@@ -20,8 +20,6 @@ def afflict(
     """Apply an effect as a rule does. None means that the target is immune."""
     before = None if scene.log is None else target.effects.copy()
     applied = target.receive(effect, duration or effect.duration, user, scene.rolls, stacks)
-    if applied is not None and scene.field is not None:
-        scene.field.applied(target, applied)
     if target.hp <= target.nonlethal:  # Its maximum may have fallen to its nonlethal damage.
         scene.upheaval = True
     if before is not None:
@@ -80,13 +78,11 @@ def resolve_wounds(
     if times == 0:
         return
     if rule.effect is not None and target.hp > 0:
-        each = rule.duration
-        if each is None:
-            afflict(scene, target, rule.effect, None, attacker, times)
-        else:
-            # The wounds buy time where a time is given, and otherwise stacks.
-            duration = Duration(each.kind, each.amount * times)
-            afflict(scene, target, rule.effect, duration, attacker, 1 if each.amount else times)
+        # More wounds mean more stacks of an effect that stacks, and otherwise more time.
+        duration = rule.duration
+        if duration is not None and rule.effect.repeat != "stack":
+            duration = Duration(duration.kind, duration.amount * times)
+        afflict(scene, target, rule.effect, duration, attacker, times)
     if rule.drain:
         health.change(scene, target, rule.drain, -rule.amount * times, "drain", attacker)
     health.wound_permanently(scene, target, rule.permanent_wounds * times)

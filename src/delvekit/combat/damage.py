@@ -40,7 +40,7 @@ class Blow:
         halved: bool,
         own: bool,
     ) -> None:
-        """An action's damage. Only its `own` hit, and no follow-up, gains the attacker's bonuses."""
+        """An action's damage. Its `own` hit gains the attacker's bonuses; a follow-up does not."""
         self._begin(attacker, action, action.name, critical, halved)
         if not action.damage:
             return

@@ -77,6 +77,13 @@ class Swapped(Event):
 
 
 @dataclass(frozen=True)
+class Moved(Event):
+    actor: Who
+    path: tuple[tuple[int, int], ...]  # (x, y) cells, from the one that it left
+    gait: str = ""  # in real time: "walk", "run" or "sprint"
+
+
+@dataclass(frozen=True)
 class Fled(Event):
     actor: Who
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from delvekit.model import Action, Actor, AppliedEffect
+from delvekit.model import Action, Actor
 
 
 class Field(Protocol):
@@ -13,5 +13,5 @@ class Field(Protocol):
     def cover(self, actor: Actor, action: Action, target: Actor) -> int:
         """The target's degree of cover, from 0."""
 
-    def applied(self, actor: Actor, effect: AppliedEffect) -> None:
-        """Told of each effect that is applied or repeated, for fields that keep their own time."""
+    def area(self, actor: Actor, action: Action, target: Actor) -> list[Actor] | None:
+        """Everyone within the action's radius of its target, or None if there are no distances."""

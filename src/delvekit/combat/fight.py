@@ -90,9 +90,9 @@ class Fight:
             actor.fled = actor.has_stolen = False
         self.resume(roll_initiative(self.resolver, self.order), 0, len(self.order))
 
-    def resume(self, order: Sequence[Actor], round: int, place: int) -> None:
-        """Take a fight up where the turn of `order[place]` has begun. Past the end, a round begins."""
-        self.order, self.round, self.place = list(order), round, place
+    def resume(self, order: Sequence[Actor], round_number: int, place: int) -> None:
+        """Carry on from the begun turn of `order[place]`. Past the end, a round begins."""
+        self.order, self.round, self.place = list(order), round_number, place
         for actor in self.order:
             for applied in actor.effects:
                 self._gm_timed = self._gm_timed or applied.clock != "bearer"
@@ -195,6 +195,11 @@ class Fight:
         self._must_move(actor)
         self.resolver.flee(actor, self._turn.allies if together else [actor])
         self._finish_turn()
+
+    def call_off(self) -> None:
+        """End it now as a draw, as when the sides cannot reach each other."""
+        if not self.winner:
+            self._end("draw")
 
     def _must_move(self, actor: Actor) -> None:
         if not actor.can_move:

@@ -132,8 +132,7 @@ def _has_dice(attacker: Actor, target: Actor, action: Action) -> bool:
             attacker.sheet.stacks[_attack_stat(action)].has_dice
             or attacker.sheet.stacks[slots.HIT_CHANCE].has_dice
         )
-        or (target.sheet.has_dice and target.sheet.stacks[_defence_stat(target, action)].has_dice)
-    )
+    ) or (target.sheet.has_dice and target.sheet.stacks[_defence_stat(target, action)].has_dice)
 
 
 def _advantage(scene: Scene, attacker: Actor, target: Actor, action: Action) -> int:

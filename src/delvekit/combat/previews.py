@@ -172,5 +172,5 @@ class _Cover:
     def cover(self, actor: Actor, action: Action, target: Actor) -> int:
         return self.degree
 
-    def applied(self, actor: Actor, effect: object) -> None:
-        """A preview keeps no time."""
+    def area(self, actor: Actor, action: Action, target: Actor) -> list[Actor] | None:
+        return None

@@ -85,13 +85,26 @@ class Resolver(Scene):
             self.flee(actor, [actor])
         elif action.sequence:
             for step in action.sequence:
-                if usable(actor, step):
-                    self._pay(actor, step)
-                    own = [actor] if step.target == "self" else targets
-                    self._strike_all(actor, step, own, others)
+                self._step(actor, step, targets, others)
         else:
             self._strike_all(actor, action, targets, others)
         self.use_up(True)
+
+    def _step(
+        self, actor: Actor, step: Action, targets: list[Actor], others: list[Actor] | None
+    ) -> None:
+        """One action of a multiattack, which is passed over if it cannot be taken."""
+        if not step.hostile:
+            targets = [actor]
+        elif step.targets != 1 and others is not None:
+            more = [o for o in others if o not in targets and self.reaches(actor, step, o)]
+            targets = [each for each in targets + more if each.standing]
+            targets = targets[: step.targets or len(targets)]
+        if step.gates:
+            targets = [target for target in targets if step.allows(actor, target)]
+        if targets and usable(actor, step):
+            self._pay(actor, step)
+            self._strike_all(actor, step, targets, others)
 
     def _pay(self, actor: Actor, action: Action) -> None:
         for pool, amount in action.cost.items():
@@ -119,7 +132,11 @@ class Resolver(Scene):
 
     def _next_target(self, actor: Actor, action: Action, others: list[Actor]) -> Actor | None:
         for other in others:
-            if other.standing and self.reaches(actor, action, other):
+            if (
+                other.standing
+                and self.reaches(actor, action, other)
+                and action.allows(actor, other)
+            ):
                 return other
         return None
 
@@ -155,7 +172,7 @@ class Resolver(Scene):
         woken = self._ending_on_hit(target)
         self._impact(attacker, target, action, critical, True, woken)
         for follow_up in action.on_hit:
-            if target.hp > 0 or self.forecast:
+            if (target.hp > 0 or self.forecast) and follow_up.allows(attacker, target):
                 self._impact(attacker, target, follow_up, False, False, None)
         if critical and target.character:
             health.wound_permanently(self, target, target.ruleset.mortality.wounds_per_critical)
@@ -228,7 +245,8 @@ class Resolver(Scene):
             return
         for action in actor.actions:
             plain = action.free and action.hostile and bool(action.damage) and not action.sequence
-            if plain and action.words == MELEE and self.reaches(actor, action, attacker):
+            plain = plain and action.words == MELEE and action.allows(actor, attacker)
+            if plain and self.reaches(actor, action, attacker):
                 if self.stat_chance(actor, "counter", slots.COUNTER_CHANCE, attacker, MELEE):
                     aimed = (who(attacker),)
                     self.emit(events.Acted(who(actor), action.id, action.name, aimed, counter=True))

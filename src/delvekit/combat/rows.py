@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from delvekit.errors import unknown
-from delvekit.model import Action, Actor, AppliedEffect, Ruleset
+from delvekit.model import Action, Actor, Ruleset
 
 
 def front_row(ruleset: Ruleset, formation: str, size: int) -> int:
@@ -37,5 +37,5 @@ class Rows:
     def cover(self, actor: Actor, action: Action, target: Actor) -> int:
         return 0
 
-    def applied(self, actor: Actor, effect: AppliedEffect) -> None:
-        """Rows keep no time."""
+    def area(self, actor: Actor, action: Action, target: Actor) -> list[Actor] | None:
+        return None

@@ -14,7 +14,7 @@ from delvekit.stats import Breakdown
 
 
 class Scene:
-    """With no `log`, no event or breakdown is built. Any of the four may be replaced at any time."""
+    """With no `log`, no event or breakdown is built. `rolls` may be replaced at any time."""
 
     def __init__(
         self,

@@ -44,11 +44,14 @@ class Spoils:
     items: list[Item]
 
 
-def claim(victors: Sequence[Actor], beaten: Sequence[Actor], rolls: Rolls) -> Spoils:
+def claim(
+    victors: Sequence[Actor], beaten: Sequence[Actor], rolls: Rolls, percent: int = 100
+) -> Spoils:
     """Share the experience among the victors who live, and strip those who did not get away."""
     fallen = [actor for actor in beaten if not actor.standing and not actor.fled]
     living = [actor for actor in victors if actor.hp > 0 and not actor.fled]
-    share = sum(actor.creature.experience for actor in fallen) // max(1, len(living))
+    share = sum(actor.creature.experience for actor in fallen) * percent // 100
+    share //= max(1, len(living))
     spoils = Spoils([(actor, actor.gain_experience(share)) for actor in living], 0, [])
     for actor in fallen:
         spoils.gold += actor.purse.gold

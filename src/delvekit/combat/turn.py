@@ -43,13 +43,15 @@ class Turn:
         if action.hostile:
             candidates = self.foes
         elif action.target == "self":
-            return [self.actor]
+            candidates = [self.actor]
         elif action.target == "fallen":
             candidates = [ally for ally in self.fallen if ally.life in ("dead", "ashes")]
         elif action.heal is not None and self.fallen:
             candidates = self.allies + [a for a in self.fallen if a.hp > 0 and not a.fled]
         else:
             candidates = self.allies
+        if action.gates:
+            candidates = [each for each in candidates if action.allows(self.actor, each)]
         return candidates if self.resolver.field is None else self.in_reach(action, candidates)
 
     def in_reach(self, action: Action, actors: list[Actor]) -> list[Actor]:
@@ -57,6 +59,10 @@ class Turn:
 
     def spread(self, action: Action, target: Actor) -> list[Actor]:
         """Everyone whom an action touches: its target, then those next to it in line."""
+        field = self.resolver.field
+        area = field.area(self.actor, action, target) if action.radius and field else None
+        if area is not None:
+            return area
         if action.targets == 1:
             return [target]
         line = self.targets(action)

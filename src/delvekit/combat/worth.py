@@ -50,10 +50,10 @@ def _weakest(actors: list[Actor]) -> Actor:
 
 def _aim(turn: Turn, action: Action, targets: list[Actor]) -> tuple[Actor, float]:
     target = _weakest(targets)
-    worth = _harm(turn, action, target)
+    worth = harm_to(turn, action, target)
     if worth <= 0:
         for other in targets:
-            harm = 0.0 if other.creature is target.creature else _harm(turn, action, other)
+            harm = 0.0 if other.creature is target.creature else harm_to(turn, action, other)
             if harm > worth:
                 target, worth = other, harm
     count = len(targets) if action.targets == 0 else min(action.targets, len(targets))
@@ -66,18 +66,21 @@ def _aim(turn: Turn, action: Action, targets: list[Actor]) -> tuple[Actor, float
     return target, worth * count
 
 
-def _harm(turn: Turn, action: Action, target: Actor) -> float:
+def harm_to(turn: Turn, action: Action, target: Actor) -> float:
     """What an action is expected to cost one target."""
     actor = turn.actor
     if action.sequence:
         return sum(
-            _harm(turn, step, target)
+            harm_to(turn, step, target)
             for step in action.sequence
             if step.hostile and usable(actor, step)
         )
+    if not action.allows(actor, target):
+        return 0.0
     harm = _impact(turn, action, target, True)
     for follow_up in action.on_hit:
-        harm += _impact(turn, follow_up, target, False)
+        if follow_up.allows(actor, target):
+            harm += _impact(turn, follow_up, target, False)
     return harm * action.strikes * likelihood(turn.sketch().scene, actor, target, action)
 
 
@@ -144,7 +147,7 @@ def _lands(actor: Actor, target: Actor, rider: Rider) -> float:
 def _would_take(target: Actor, effect: Effect) -> bool:
     marks = target.marks()
     if effect.immunity in marks or any(
-        applied.effect.id == effect.id for applied in target.effects
+        applied.is_repeated_by(effect, ()) for applied in target.effects
     ):
         return False
     return not effect.conditions or immune_to_condition(effect.conditions[0]) not in marks

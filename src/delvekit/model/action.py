@@ -39,7 +39,7 @@ class WoundResolution:
 
     per: int = 1
     effect: Effect | None = None
-    duration: Duration | None = None  # its amount is for every `per`; None: the effect's own
+    duration: Duration | None = None  # for every `per`, unless it stacks; None: the effect's own
     drain: str = ""  # a pool
     amount: int = 1  # of that pool
     permanent_wounds: int = 0
@@ -66,6 +66,7 @@ class Action:
 
     target: str = "foe"  # one of TARGETS; only a foe has to be hit
     targets: int = 1  # 0: all of them
+    gates: tuple[Gate, ...] = ()  # who it may be used on: IF asks about the user, IFT the target
     range: str = "melee"  # or "ranged"
     automatic: bool = False
     attack: int = 0  # added to the attack stat
@@ -107,6 +108,9 @@ class Action:
     free: bool = field(init=False, default=True)
     tends: bool = field(init=False, default=False)
     steals: bool = field(init=False, default=False)
+
+    def allows(self, user: Actor, target: Actor) -> bool:
+        return all(gate.holds(user, target) for gate in self.gates)
 
     def __post_init__(self) -> None:
         self.words = MELEE if self.range == "melee" else RANGED

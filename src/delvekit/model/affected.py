@@ -68,7 +68,7 @@ class Affected(Bearer):
         if not effect.plain and effect.label is not None and effect.label.personal:
             effect = effect.with_label(effect.label.filled(user or self))
         for present in self.effects:
-            if present.effect is effect or _is_repeat(present, effect, targets):
+            if present.is_repeated_by(effect, targets):
                 applied = present
                 break
         if applied is not None:
@@ -113,7 +113,7 @@ class Affected(Bearer):
         elif clock != "bearer" or _outlasts(duration, applied):
             # What a GM types is meant; a rule never cuts an effect short.
             applied.until, applied.left, applied.clock = duration.kind, duration.amount, clock
-            applied.counting = False
+            applied.counting, applied.elapsed = False, 0
         if effect.repeat == "stack" or applied.effect is not effect:
             if effect.repeat == "stack":
                 applied.stacks = min(applied.stacks + stacks, effect.max_stacks)
@@ -200,16 +200,6 @@ class Affected(Bearer):
                 self.effects.append(applied)
                 return True
         return False
-
-
-def _is_repeat(present: AppliedEffect, effect: Effect, targets: tuple[int, ...]) -> bool:
-    """The same id, or else the same canonical label and targets."""
-    if effect.id and present.effect.id:
-        return effect.id == present.effect.id
-    old, new = present.effect.label, effect.label
-    if old is None or new is None or not new.canonical:
-        return False
-    return old.canonical == new.canonical and set(present.targets) == set(targets)
 
 
 def _outlasts(duration: Duration, applied: AppliedEffect) -> bool:

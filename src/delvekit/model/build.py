@@ -33,9 +33,9 @@ class Build:
         return list(dict.fromkeys(found))
 
     def actions(self) -> list[Action]:
-        found = list(self.creature.actions)
-        for item in self.equipment.values():
-            found.extend(item.type.actions)
+        """What it wields comes first, since the first action is the default and the counter."""
+        found = [action for item in self.equipment.values() for action in item.type.actions]
+        found.extend(self.creature.actions)
         for taken, levels in self.levels.items():
             found.extend(action for level, action in taken.actions if level <= levels)
         return list(dict.fromkeys([*found, *(self.race.actions if self.race else ())]))

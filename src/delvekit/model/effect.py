@@ -111,6 +111,7 @@ class AppliedEffect:
         self.left = duration.amount
         self.clock = "bearer"
         self.counting = False  # it was there when the bearer's present turn began
+        self.elapsed = 0  # in real time, the steps that have passed of its present round
         self.source = 0  # an actor's id; 0 is nobody
         self.targets: tuple[int, ...] = ()
         self.state = "on"
@@ -131,6 +132,15 @@ class AppliedEffect:
         """The rounds left, or None if it does not last in rounds."""
         return self.left if self.until == "rounds" else None
 
+    def is_repeated_by(self, effect: Effect, targets: tuple[int, ...]) -> bool:
+        """The same id, or else the same canonical label and targets."""
+        if effect.id and self.effect.id:
+            return effect.id == self.effect.id
+        old, new = self.effect.label, effect.label
+        if old is None or new is None or not new.canonical:
+            return False
+        return old.canonical == new.canonical and set(self.targets) == set(targets)
+
     def compile(self, vocabulary: Vocabulary) -> None:
         """Give it a grant of its own, which reflects its fields."""
         carrier = self.effect.carrier
@@ -143,7 +153,7 @@ class AppliedEffect:
             for bonus in [*carrier.grant.bonuses, *carrier.rolled(self.rolled, vocabulary)]
             if not any(name in self.stripped for name in bonus.conditions)
         ]
-        stacking = [bonus for bonus in bonuses if bonus.stat < slots.MARKS]
+        stacking = [bonus for bonus in bonuses if bonus.stat not in slots.NAMING]
         self.grant = Grant(self.name, bonuses + stacking * (self.stacks - 1), shared=False)
 
     def _bind(self, bonus: Bonus) -> Bonus:
@@ -165,7 +175,7 @@ class AppliedEffect:
         twin.counting, twin.source, twin.targets = self.counting, self.source, self.targets
         twin.state, twin.visible, twin.ends_on = self.state, self.visible, self.ends_on
         twin.stacks, twin.rolled, twin.stripped = self.stacks, self.rolled, self.stripped
-        twin.grant = self.grant
+        twin.grant, twin.elapsed = self.grant, self.elapsed
         if self.watch is not None:
             twin.compile(vocabulary)
         return twin

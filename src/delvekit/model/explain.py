@@ -13,7 +13,7 @@ def explain(bearer: Bearer, stat: str, against: Bearer | None) -> Breakdown:
     if stat in vocabulary.pools:
         return bearer.trace(vocabulary.pools[stat].maximum, against)
     place = vocabulary.places.get(stat, slots.MARKS)
-    if place >= slots.MARKS and place in slots.LISTED:
+    if place in slots.NAMING:
         raise unknown("stat", stat, vocabulary.values())
     if place == slots.DEFENCE_MODIFIER:
         return _defence_modifier(bearer, against)

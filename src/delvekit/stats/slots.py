@@ -45,6 +45,7 @@ MARKS: Final = 34
 AUTO_EFFECTS: Final = 35
 ATTACK_EFFECTS: Final = 36
 DEFENCE_EFFECTS: Final = 37
+NAMING: Final = (MARKS, AUTO_EFFECTS, ATTACK_EFFECTS, DEFENCE_EFFECTS)
 
 NAMES: Final = (
     "max_hp",
@@ -88,13 +89,5 @@ NAMES: Final = (
 )
 
 # Only labels and effects feed these; a base or a status value bonus would mean nothing.
-LISTED: Final = (
-    DAMAGE,
-    DAMAGE_TAGS,
-    ONGOING_DAMAGE,
-    MARKS,
-    AUTO_EFFECTS,
-    ATTACK_EFFECTS,
-    DEFENCE_EFFECTS,
-)
+LISTED: Final = (DAMAGE, DAMAGE_TAGS, ONGOING_DAMAGE, *NAMING)
 HIGHEST_ONLY: Final = (RESISTANCE, VULNERABILITY, HALVED, DOUBLED, IMMUNITY)
