@@ -1,0 +1,190 @@
+"""Who stands where. The board is the `Field` that the resolver asks about reach and cover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from delvekit.battlemap.map import BattleMap, length, span
+from delvekit.battlemap.terrain import SIDES
+from delvekit.combat import MAX_COMBATANTS
+from delvekit.errors import DelvekitError, Refusal
+from delvekit.model import Action, Actor
+
+BLOCK: Final = 4  # Tokens are indexed by squares of this side, so no search reads them all.
+
+
+class Token:
+    """An actor's place. The fallen keep their cell, but no longer fill it."""
+
+    def __init__(self, actor: Actor, number: int) -> None:
+        self.actor = actor
+        self.side = actor.side
+        self.number = number
+        self.cell = self.x = self.y = 0
+        self.present = False
+        self.moving = False
+
+
+class Board:
+    def __init__(self, map: BattleMap, actors: list[Actor]) -> None:
+        self.map = map
+        self.tokens = [Token(actor, number) for number, actor in enumerate(actors)]
+        self.occupant: list[Token | None] = [None] * len(map.cells)
+        self.standing = [0, 0]
+        self.changes = 0  # how often anybody has stepped, fallen or risen
+        self._by_actor = {token.actor: token for token in self.tokens}
+        self._across = map.width // BLOCK + 1
+        blocks = self._across * (map.height // BLOCK + 1)
+        self._blocks: list[list[list[Token]]] = [[[] for _ in range(blocks)] for _ in SIDES]
+        vocabulary = actors[0].ruleset.vocabulary
+        self._reach = vocabulary.place("reach")
+        self._range = vocabulary.place("shooting_range")
+        self._deploy()
+
+    def token(self, actor: Actor) -> Token:
+        token = self._by_actor.get(actor)
+        if token is None:
+            raise Refusal("not-in-fight", f"{actor.name} is not in this fight.")
+        return token
+
+    # What the resolver asks
+
+    def can_reach(self, actor: Actor, action: Action, target: Actor) -> bool:
+        start, end = self._by_actor[actor].cell, self._by_actor[target].cell
+        return self.commands(start, end, self.distance(actor, action))
+
+    def cover(self, actor: Actor, action: Action, target: Actor) -> int:
+        if action.range == "melee":
+            return 0
+        return self.map.cover(self._by_actor[actor].cell, self._by_actor[target].cell)
+
+    def area(self, actor: Actor, action: Action, target: Actor) -> list[Actor] | None:
+        """The target, then all of its side who are in the radius and not behind a wall."""
+        centre = self._by_actor[target]
+        if not centre.present:
+            return [target]
+        caught = self.in_sight(centre.cell, centre.side, action.radius, MAX_COMBATANTS)
+        return [each.actor for each in caught if each.actor is not actor or not action.hostile]
+
+    # Looking about
+
+    def distance(self, actor: Actor, action: Action) -> int:
+        """How many cells an action carries."""
+        return action.distance or actor.read(
+            self._reach if action.range == "melee" else self._range
+        )
+
+    def commands(self, start: int, end: int, cells: int) -> bool:
+        """Whether one cell is within so many of another, and in its sight."""
+        return self.map.between(start, end) <= span(cells) and self.map.sees(start, end)
+
+    def near(self, cell: int, side: int, cells: int) -> list[Token]:
+        """A side's tokens within so many cells, the nearest first."""
+        x, y = self.map.point(cell)
+        left = max(0, x - cells) // BLOCK
+        right = min(self.map.width - 1, x + cells) // BLOCK
+        top = max(0, y - cells) // BLOCK
+        bottom = min(self.map.height - 1, y + cells) // BLOCK
+        blocks, limit = self._blocks[side], span(cells)
+        keys: list[int] = []  # Whole numbers sort far faster than tuples.
+        for row in range(top, bottom + 1):
+            for block in blocks[row * self._across + left : row * self._across + right + 1]:
+                for token in block:
+                    apart = length(token.x - x, token.y - y)
+                    if apart <= limit:
+                        keys.append(apart * MAX_COMBATANTS + token.number)
+        keys.sort()
+        return [self.tokens[key % MAX_COMBATANTS] for key in keys]
+
+    def in_sight(self, cell: int, side: int, cells: int, most: int) -> list[Token]:
+        """The first so many of those `near` whom no wall hides."""
+        seen: list[Token] = []
+        for token in self.near(cell, side, cells):
+            if self.map.sees(cell, token.cell):
+                seen.append(token)
+                if len(seen) == most:
+                    break
+        return seen
+
+    def is_vacant(self, cell: int) -> bool:
+        return self.occupant[cell] is None and cell not in self.map.traps
+
+    def vacancies(self, starts: list[int]) -> Iterator[int]:
+        """Vacant cells: these ones first, then outward from them on foot."""
+        queue, seen = list(starts), set(starts)
+        for cell in queue:
+            if self.is_vacant(cell):
+                yield cell
+            for offset, _ in self.map.exits[cell]:
+                if cell + offset not in seen:
+                    seen.add(cell + offset)
+                    queue.append(cell + offset)
+
+    # Changes
+
+    def move(self, token: Token, cell: int) -> None:
+        """Go to a cell, and send whoever is there to the one that is left."""
+        other, left = self.occupant[cell], token.cell
+        self._lift(token)
+        if other is not None:
+            self._lift(other)
+            self._put(other, left)
+        self._put(token, cell)
+
+    def update(self, token: Token) -> None:
+        """Clear the cell of an actor who has fallen or fled, or find one for one who has risen."""
+        if token.present and not token.actor.standing:
+            self._lift(token)
+        elif not token.present and token.actor.standing:
+            cell = token.cell
+            if self.occupant[cell] is not None:
+                cell = next(self.vacancies([cell]), 0) or self._any_room()
+            self._put(token, cell)
+
+    def _any_room(self) -> int:
+        """Everyone started somewhere, so some cell is free even if this chamber is full."""
+        cells = range(len(self.occupant))
+        return next(cell for cell in cells if self.map.toll[cell] and self.occupant[cell] is None)
+
+    def _put(self, token: Token, cell: int) -> None:
+        token.cell, token.present = cell, True
+        token.x, token.y = self.map.point(cell)
+        self.occupant[cell] = token
+        self._block(token).append(token)
+        self.standing[token.side] += 1
+        self.changes += 1
+
+    def _lift(self, token: Token) -> None:
+        token.present = False
+        self.occupant[token.cell] = None
+        self._block(token).remove(token)
+        self.standing[token.side] -= 1
+        self.changes += 1
+
+    def _block(self, token: Token) -> list[Token]:
+        return self._blocks[token.side][token.y // BLOCK * self._across + token.x // BLOCK]
+
+    def _deploy(self) -> None:
+        """Each side fills its zone from the front, and then the ground around it."""
+        zones = [self.map.zone(side) for side in SIDES]
+        waiting: list[list[Token]] = [[], []]
+        for side, zone in enumerate(zones):
+            across = zones[1 - side][len(zones[1 - side]) // 2]
+            ranks = sorted([(self.map.between(cell, across), cell) for cell in zone])
+            tokens = [token for token in self.tokens if token.side == side]
+            for token, (_, cell) in zip(tokens, ranks, strict=False):
+                self._put(token, cell)
+            waiting[side] = tokens[len(zone) :]
+        for side, zone in enumerate(zones):
+            room = self.vacancies(zone)
+            for placed, token in enumerate(waiting[side]):
+                cell = next(room, 0)
+                if not cell:
+                    raise DelvekitError(
+                        f'The map "{self.map.name}" has room for {len(zone) + placed} of the '
+                        f"{SIDES[side]}, not {len(zone) + len(waiting[side])}. Use a larger one."
+                    )
+                self._put(token, cell)
+        for token in self.tokens:
+            self.update(token)

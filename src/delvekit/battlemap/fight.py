@@ -1,0 +1,91 @@
+"""What the two ways of fighting on a map have in common."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from delvekit.battlemap.board import Board, Token
+from delvekit.battlemap.map import BattleMap, Point, open_field
+from delvekit.battlemap.routes import Routes
+from delvekit.combat import Event, Resolver, Turn, enlist, usable, who
+from delvekit.combat import events as told
+from delvekit.combat.worth import harm_to
+from delvekit.errors import Refusal
+from delvekit.model import Action, Actor
+
+STALEMATE_ROUNDS: Final = 3
+
+
+class MapFight:
+    def __init__(
+        self,
+        party: list[Actor],
+        foes: list[Actor],
+        map: BattleMap | None,
+        resolver: Resolver,
+        events: list[Event],
+    ) -> None:
+        self.party = party
+        self.foes = foes
+        self.events = events
+        self.resolver = resolver
+        self.map = map or open_field(max(len(party), len(foes)))
+        self.board = Board(self.map, enlist(party, foes))
+        self.routes = Routes(self.board)
+        self.ruleset = party[0].ruleset
+        self._turn = Turn(resolver, party[0])
+        self._activity = (0, 0, 0)
+        self._quiet_rounds = 0
+        resolver.field = self.board
+
+    def cell(self, actor: Actor) -> Point:
+        """The cell that an actor holds, as (x, y) from 0 at the top left."""
+        return self.map.point(self.board.token(actor).cell)
+
+    def actor_at(self, point: Point) -> Actor | None:
+        """Whoever stands on a cell."""
+        token = self.board.occupant[self.map.cell(point)]
+        return None if token is None else token.actor
+
+    def weapon(self, actor: Actor, foe: Actor) -> Action | None:
+        """The attack that an actor would most like to be in range for."""
+        attacks = [action for action in actor.actions if action.hostile and usable(actor, action)]
+        if len(attacks) < 2:
+            return attacks[0] if attacks else None
+        turn, field = self._turn, self.resolver.field
+        turn.actor, self.resolver.field = actor, None  # Cover would make it change with each step.
+        worths = [harm_to(turn, action, foe) for action in attacks]
+        self.resolver.field = field
+        return attacks[worths.index(max(worths))]
+
+    def _standing_room(self, point: Point) -> int:
+        cell = self.map.cell(point)
+        if not self.map.toll[cell]:
+            raise Refusal("no-footing", f"Nobody can stand on a {self.map.cells[cell].ground}.")
+        return cell
+
+    def _report_move(self, token: Token, trail: list[int], gait: str) -> None:
+        if self.resolver.log is not None and len(trail) > 1:
+            path = tuple(self.map.point(cell) for cell in trail)
+            self.resolver.emit(told.Moved(who(token.actor), path, gait))
+
+    def _spring_trap(self, token: Token) -> None:
+        trap = self.ruleset.library.actions[self.map.traps[token.cell]]
+        self.resolver.spring(trap, [token.actor])
+
+    def _stalemate(self) -> bool:
+        """Ask once a round: have sides that cannot meet done all that they can to each other?"""
+        activity = (self.board.changes, self.resolver.attacks, self.resolver.hp_lost)
+        self._quiet_rounds = self._quiet_rounds + 1 if activity == self._activity else 0
+        self._activity = activity
+        if self._quiet_rounds < STALEMATE_ROUNDS:
+            return False
+        waiting = any(token.present and _biding_time(token.actor) for token in self.board.tokens)
+        return not waiting and self.routes.apart()
+
+
+def _biding_time(actor: Actor) -> bool:
+    return any(
+        applied.until == "rounds" or applied.effect.save_ends is not None
+        for applied in actor.effects
+    ) or any(action.recharge and not usable(actor, action) for action in actor.actions)

@@ -1,0 +1,239 @@
+"""Turns on a grid: a plain fight in which each actor may move before it acts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from delvekit.battlemap.board import Token
+from delvekit.battlemap.fight import MapFight
+from delvekit.battlemap.map import STRAIGHT, BattleMap, Point, span
+from delvekit.battlemap.routes import TRAP, Route, within
+from delvekit.combat import Fight, FightResult, Ledger, Turn
+from delvekit.dice import Rolls
+from delvekit.errors import Refusal
+from delvekit.model import Action, Actor
+
+FOES_WEIGHED: Final = 8  # An actor picks its ground with only this many of the nearest in mind.
+FRESH_ROUTES_A_ROUND: Final = 16
+
+
+class GridFight(MapFight):
+    """Call `run`, or else play `actor`'s turns until there is a `winner`.
+
+    A turn is any number of `move`s within its Grid Move Range, ended by `act`, `wait` or `auto`.
+    A command that raises `Refusal` has changed nothing.
+    """
+
+    def __init__(
+        self,
+        party: Sequence[Actor],
+        foes: Sequence[Actor],
+        rolls: Rolls,
+        map: BattleMap | None = None,
+        *,
+        explain: bool = True,
+        ledger: Ledger | None = None,
+    ) -> None:
+        """With no map it is on an open field. Without `explain` there are no events."""
+        fight = self._fight = Fight(party, foes, rolls, explain=explain, ledger=ledger)
+        super().__init__(fight.party, fight.foes, map, fight.resolver, fight.events)
+        self._move_range = self.ruleset.vocabulary.place("grid_move_range")
+        self._moved = 0  # this turn, in half cells
+        self._turns = 0
+        self._round = 0
+
+    def start(self) -> None:
+        """Roll initiative, and play on to the first who can act."""
+        if self._round == 0:
+            self._fight.start()
+            self._next_turn()
+
+    def run(self) -> FightResult:
+        """Let the tactics play every turn that is left."""
+        self.start()
+        while not self.winner:
+            self.auto()
+        return self._fight.run()
+
+    # What can be seen
+
+    @property
+    def winner(self) -> str:
+        """Who won: "party", "foes" or "draw". It is empty until the fight is over."""
+        return self._fight.winner
+
+    @property
+    def round(self) -> int:
+        return self._fight.round
+
+    @property
+    def order(self) -> list[Actor]:
+        """Everyone, by initiative."""
+        return self._fight.order
+
+    @property
+    def turn(self) -> Turn:
+        """The present turn, with the actions and targets that are legal from where it stands."""
+        self.start()
+        return self._fight.turn
+
+    @property
+    def actor(self) -> Actor:
+        """Whose turn it is."""
+        return self.turn.actor
+
+    @property
+    def moves_left(self) -> int:
+        """How many more cells the actor may move in a straight line."""
+        return self._budget(self.actor) // STRAIGHT
+
+    def reachable(self) -> dict[Point, list[Point]]:
+        """The cells that the actor can move to, each with the path that it would take."""
+        point = self.map.point
+        return {
+            point(cell): [point(step.cell) for step in route.steps()]
+            for cell, route in self._ways(self.board.token(self.actor)).items()
+            if route.before is not None
+        }
+
+    def why_not(self, action: Action, target: Actor) -> Refusal | None:
+        self.start()
+        self.board.token(target)
+        return self._fight.why_not(action, target)
+
+    # Commands
+
+    def move(self, point: Point) -> None:
+        """Walk to a cell. A trap on the way may end the move, or the turn."""
+        actor = self.actor
+        token = self.board.token(actor)
+        cell = self._standing_room(point)
+        route = self._ways(token).get(cell)
+        if route is not None:
+            self._walk(token, route)
+            return
+        other = self.actor_at(point)
+        if not actor.can_move:
+            raise Refusal("cannot-move", f"{actor.name} is held, and cannot move.")
+        if other is not None:
+            raise Refusal("occupied", f"{other.name} is standing there.")
+        raise Refusal("too-far", f"{actor.name} cannot get there this turn.")
+
+    def approach(self, action: Action, target: Actor) -> None:
+        """Move as little as brings a target within an action's reach, if it is not already."""
+        turn = self.turn
+        token, goal = self.board.token(turn.actor), self.board.token(target).cell
+        refusal = self.why_not(action, target)
+        if refusal is not None and refusal.code != "out-of-reach":
+            raise refusal
+        distance = self.board.distance(turn.actor, action)
+        for route in self._ways(token).values():
+            if self.board.commands(route.cell, goal, distance):
+                self._walk(token, route)
+                return
+        raise Refusal("out-of-reach", f"{action.name} cannot reach {target.name} this turn.")
+
+    def act(self, action: Action, target: Actor) -> None:
+        """Take an action, which ends the turn."""
+        refusal = self.why_not(action, target)
+        if refusal is not None:
+            raise refusal
+        self._fight.act(action, target)
+        self._next_turn()
+
+    def wait(self) -> None:
+        """End the turn."""
+        self.start()
+        self._fight.wait()
+        self._next_turn()
+
+    def auto(self) -> None:
+        """Let the actor's tactic play the rest of this turn."""
+        token = self.board.token(self.actor)
+        route = self._best_ground(token)
+        if route is None or self._walk(token, route):
+            self._fight.auto()
+            self._next_turn()
+
+    # The course of the fight
+
+    def _next_turn(self) -> None:
+        self._moved = 0
+        for token in self.board.tokens:
+            self.board.update(token)
+        self._turns += 1
+        if self._turns % (1 + len(self.board.tokens) // FRESH_ROUTES_A_ROUND) == 0:
+            self.routes.refresh()
+        if self.round != self._round:
+            self._round = self.round
+            if not self.winner and self._stalemate():
+                self._fight.call_off()
+
+    def _budget(self, actor: Actor) -> int:
+        cells = actor.read(self._move_range) if actor.can_move else 0
+        return max(0, span(cells) - self._moved)
+
+    def _ways(self, token: Token) -> dict[int, Route]:
+        return within(self.board, token, self._budget(token.actor))
+
+    def _walk(self, token: Token, route: Route) -> bool:
+        """False if a trap ended the turn."""
+        actor, start, trail = token.actor, self._moved, [token.cell]
+        for step in route.steps():
+            trail.append(step.cell)
+            if self.board.occupant[step.cell] is not None:
+                continue  # It squeezes past a friend, who has already sprung any trap there.
+            if start + step.length - self._moved > self._budget(actor):
+                trail.pop()
+                break
+            self._moved = start + step.length
+            self.board.move(token, step.cell)
+            if step.cell in self.map.traps:
+                self._report_move(token, trail, "")
+                trail = [step.cell]
+                self._spring_trap(token)
+        self._report_move(token, trail[: trail.index(token.cell) + 1], "")
+        if actor.can_act:
+            return True
+        self._fight.resume(self.order, self.round, self._fight.place)
+        self._next_turn()
+        return False
+
+    # Tactics
+
+    def _best_ground(self, token: Token) -> Route | None:
+        """Where the actor's tactic would like to act from. None is where it stands."""
+        actor, board = token.actor, self.board
+        foes = self._fight.turn.foes
+        gaps = [self.map.between(token.cell, board.token(foe).cell) for foe in foes]
+        weapon = self.weapon(actor, foes[gaps.index(min(gaps))])
+        if weapon is None:
+            return None
+        distance, shoots = board.distance(actor, weapon), weapon.range != "melee"
+        if not shoots and board.in_sight(token.cell, 1 - token.side, distance, 1):
+            return None
+        ways = list(self._ways(token).values())
+        near = board.near(
+            token.cell, 1 - token.side, distance + self._budget(actor) // STRAIGHT + 1
+        )
+        near = near[:FOES_WEIGHED]
+        if shoots:
+            # The sort is stable, so of equally safe cells the nearest comes first.
+            threats = [(foe.cell, self._threat(foe.actor)) for foe in near]
+            ways.sort(key=lambda route: (route.traps, self._danger(route.cell, threats)))
+        for route in ways:
+            if route.traps == 0 and any(board.commands(route.cell, f.cell, distance) for f in near):
+                return route
+        flow = self.routes.toward(token)
+        return min(ways, key=lambda route: flow.cost(route.cell) + TRAP * route.traps)
+
+    def _threat(self, foe: Actor) -> int:
+        """How near a foe may be and still not close to melee in one turn."""
+        return span(foe.read(self._move_range) + 1) + 1
+
+    def _danger(self, cell: int, threats: list[tuple[int, int]]) -> int:
+        danger = 0
+        for foe, safe in threats:
+            danger = max(danger, safe - self.map.between(cell, foe))
+        return danger

@@ -1,0 +1,151 @@
+"""A fight in real time, as its host sees it: a clock to advance and orders to give."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import Final
+
+from delvekit.battlemap.clockwork import Clockwork
+from delvekit.battlemap.flow import NOWHERE, Flow
+from delvekit.battlemap.map import BattleMap, Point
+from delvekit.battlemap.runner import GAITS, MOMENTS, TICKS_A_SECOND, Order, Runner
+from delvekit.combat import Event, FightResult, Ledger, why_not
+from delvekit.dice import Rolls
+from delvekit.errors import DelvekitError, Refusal, unknown
+from delvekit.model import Action, Actor
+
+ROUNDING: Final = 1e-6  # of a tick: 144 frames of 1/144 s must make a second
+
+
+class RealtimeFight(Clockwork):
+    """Call `advance` with each frame's time until there is a `winner`, or call `run`.
+
+    Time passes in fixed steps of 1/20 s, so the outcome depends on the dice and on the step at
+    which each order is given, and never on the frame rate. An actor with no order follows its
+    tactic. An order that raises `Refusal` has changed nothing.
+    """
+
+    def __init__(
+        self,
+        party: Sequence[Actor],
+        foes: Sequence[Actor],
+        rolls: Rolls,
+        map: BattleMap | None = None,
+        *,
+        explain: bool = True,
+        ledger: Ledger | None = None,
+    ) -> None:
+        """With no map it is on an open field. Without `explain` there are no events."""
+        super().__init__(list(party), list(foes), rolls, map, explain, ledger)
+        self._owed = 0.0  # ticks that have passed and are not yet played
+
+    def advance(self, seconds: float) -> list[Event]:
+        """Let time pass, and return what happened in it."""
+        if not (isfinite(seconds) and seconds >= 0):
+            raise DelvekitError(f"Time cannot advance by {seconds} seconds. Give 0 or more.")
+        told = len(self.events)
+        self._owed += seconds * TICKS_A_SECOND
+        while self._owed >= 1 - ROUNDING and not self.winner:
+            self._owed -= 1
+            self.step()
+        return self.events[told:]
+
+    def run(self) -> FightResult:
+        """Play to the end."""
+        while not self.winner:
+            self.step()
+        attacks = self.resolver.attacks
+        return FightResult(self.winner, self.round, attacks, self.party, self.foes, self.events)
+
+    # What can be seen
+
+    @property
+    def time(self) -> float:
+        """The seconds played, in whole steps."""
+        return self.tick / TICKS_A_SECOND
+
+    def position(self, actor: Actor) -> tuple[float, float]:
+        """Where to draw an actor, in cells. It changes smoothly at any frame rate."""
+        runner = self._runner(actor)
+        x, y = self.map.point(runner.token.cell)
+        if not runner.token.moving:
+            return float(x), float(y)
+        # It shows the tick last played passing, since the next step is not yet chosen.
+        now = (self.tick - 1 + min(1.0, self._owed)) * MOMENTS
+        left = min(1.25, (runner.arrives - now) / (runner.arrives - runner.departed))
+        from_x, from_y = self.map.point(runner.origin)
+        return x + (from_x - x) * left, y + (from_y - y) * left
+
+    def cooldown(self, actor: Actor) -> float:
+        """The seconds until an actor may act again."""
+        return max(0, self._runner(actor).ready - self.tick) / TICKS_A_SECOND
+
+    def order_of(self, actor: Actor) -> Order | None:
+        return self._runner(actor).order
+
+    # Orders
+
+    def move(self, actor: Actor, point: Point, gait: str = "run") -> None:
+        """Go to a cell at a "walk", "run" or "sprint", stopping for nothing, and hold it."""
+        runner, post = self._commanded(actor), self._standing_room(point)
+        if Flow([post], self.map.exits, self.map.toll, {}).cost(runner.token.cell) == NOWHERE:
+            raise Refusal("no-way", f"{actor.name} has no way to get there.")
+        self._give(runner, Order(_gait(gait), post=post))
+
+    def attack(
+        self, actor: Actor, target: Actor, action: Action | None = None, gait: str = "run"
+    ) -> None:
+        """Close with a foe and keep attacking, by default with the best attack, until it falls."""
+        runner = self._commanded(actor)
+        first = action or self.weapon(actor, target)
+        if first is None or not first.hostile:
+            raise Refusal("no-attack", f"{actor.name} has no such attack to make.")
+        self._check(actor, first, target)
+        self._give(runner, Order(_gait(gait), target=self.board.token(target), action=action))
+
+    def cast(self, actor: Actor, action: Action, target: Actor, gait: str = "run") -> None:
+        """Get in range, take any action once, and go back to the order before."""
+        runner = self._commanded(actor)
+        self._check(actor, action, target)
+        order = Order(_gait(gait), target=self.board.token(target), action=action, once=True)
+        before = runner.order
+        order.then = before.then if before is not None and before.once else before
+        self._give(runner, order)
+
+    def hold(self, actor: Actor) -> None:
+        """Stay here, and use its tactic on whoever comes within reach."""
+        self.move(actor, self.cell(actor))
+
+    def release(self, actor: Actor) -> None:
+        """Cancel an actor's orders, and leave it to its tactic."""
+        self._give(self._commanded(actor), None)
+
+    def _runner(self, actor: Actor) -> Runner:
+        return self._runners[self.board.token(actor).number]
+
+    def _commanded(self, actor: Actor) -> Runner:
+        runner = self._runner(actor)
+        if self.winner:
+            raise Refusal("fight-over", "The fight is over.")
+        if not actor.standing:
+            raise Refusal("not-standing", f"{actor.name} is out of the fight.")
+        return runner
+
+    def _check(self, actor: Actor, action: Action, target: Actor) -> None:
+        if not self._suits(actor, action, self.board.token(target)):
+            raise Refusal("bad-target", f"{action.name} cannot be aimed at {target.name}.")
+        refusal = why_not(actor, action)
+        if refusal is not None:
+            raise refusal
+
+    def _give(self, runner: Runner, order: Order | None) -> None:
+        runner.order = order
+        if not runner.token.moving:
+            runner.wakes = self.tick + 1
+
+
+def _gait(name: str) -> int:
+    if name not in GAITS:
+        raise unknown("gait", name, GAITS)
+    return GAITS.index(name)

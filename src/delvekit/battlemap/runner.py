@@ -1,0 +1,73 @@
+"""An actor in real time: its clocks, its orders, and the step that it is taking."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from delvekit.battlemap.board import Token
+from delvekit.model import Action
+
+TICKS_A_SECOND: Final = 20
+TICKS_A_ROUND: Final = 60
+# Steps are timed in thousandths of a tick, so that every point of speed counts.
+MOMENTS: Final = 1000
+
+GAITS: Final = ("walk", "run", "sprint")
+WALK: Final = 0
+RUN: Final = 1
+SPRINT: Final = 2
+
+# Who gives way to whom in a doorway.
+IDLE: Final = 0
+SHOOTING: Final = 1
+CLOSING: Final = 2
+SENT: Final = 3
+ENGAGED: Final = 4
+
+
+class Order:
+    """To go to a `post` and hold it, or else to go after a `target`."""
+
+    def __init__(
+        self,
+        gait: int,
+        post: int = 0,
+        target: Token | None = None,
+        action: Action | None = None,
+        once: bool = False,
+    ) -> None:
+        self.gait = gait
+        self.post = post
+        self.target = target
+        self.action = action  # None: its best attack
+        self.once = once
+        self.arrived = False
+        self.then: Order | None = None
+
+
+class Runner:
+    def __init__(self, token: Token) -> None:
+        self.token = token
+        self.actor = token.actor
+        self.order: Order | None = None
+
+        # These are ticks.
+        self.wakes = 0  # when it next considers what to do
+        self.ready = 0  # when its cooldown ends
+        self.acted = 0
+        self.heartbeat = 0  # when its next round of upkeep falls
+
+        # Its token takes a cell as the step there begins, but it acts only once it has arrived.
+        self.origin = token.cell
+        self.departed = 0
+        self.arrives = 0
+        self.gait = RUN
+        self.trail = [token.cell]  # the steps that no event has told of yet
+        self.winded = 0  # stamina spent on sprinting, which rest gives back
+        self.rested = True
+
+        self.weapon: Action | None = None
+        self.armed = False  # `weapon` is up to date
+        self.urge = ENGAGED  # Nobody is pushed aside before having had a chance to move.
+        self.wants = 0  # the cell that it is waiting for
+        self.jostled = False  # a friend is waiting for its cell

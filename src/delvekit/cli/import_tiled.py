@@ -1,0 +1,27 @@
+"""`delvekit import tiled`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from delvekit.cli import options
+from delvekit.cli.importing import Force, Out, finish
+from delvekit.importers.tiled import import_tiled
+
+
+def command(
+    file: Annotated[Path, Argument(metavar="FILE", help="A .tmx or .tmj map.")],
+    out: Out,
+    ruleset: Annotated[
+        Literal["percentile", "d20"], Option("--ruleset", help="The ruleset of the new pack.")
+    ] = "percentile",
+    force: Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Turn a Tiled map into a pack's battle map.
+
+    A layer, tile or object marks its cells when its name or class is `wall`, `difficult`, `pit`,
+    `cover`, `trap`, `party` or `foes`, or when it has a property of that name.
+    """
+    finish(import_tiled(file, ruleset), out, force, as_json)

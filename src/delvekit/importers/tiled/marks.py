@@ -1,0 +1,56 @@
+"""How a layer, a tile or an object says what it is."""
+
+import re
+from typing import Any
+
+from delvekit.errors import DelvekitError
+from delvekit.importers.tiled.document import Marked
+
+# The fields of a `Terrain` to set, except that a trap is its damage, or "" for the usual.
+Marks = dict[str, Any]
+
+_WALL: Marks = {"ground": "wall"}
+WORDS: dict[str, Marks] = {
+    "wall": _WALL,
+    "collision": _WALL,
+    "collide": _WALL,
+    "solid": _WALL,
+    "blocked": _WALL,
+    "floor": {"ground": "floor"},
+    "difficult": {"ground": "difficult"},
+    "pit": {"ground": "pit"},
+    "cover": {"cover": 2},
+    "trap": {"trap": ""},
+    "party": {"start": "party"},
+    "foe": {"start": "foes"},
+}
+_FILLER = {"layer", "tile", "object", "zone", "start", "spawn", "ground", "terrain"}
+
+
+def marks(thing: Marked) -> Marks:
+    """What its name, then its class, then its properties make of the cells that it covers."""
+    found: Marks = {}
+    for word in (_noun(thing.name), _noun(thing.kind)):
+        # Most maps have a layer called Floor, and it should not undo what its own tiles say.
+        if word != "floor":
+            found |= WORDS.get(word, {})
+    for each in thing.properties:
+        word, value = _noun(each.name), str(each.value or "").strip()
+        if word not in WORDS or value.lower() in ("", "0", "false", "no"):
+            continue
+        if value.lower() in ("true", "yes") or word not in ("cover", "trap"):
+            found |= WORDS[word]
+        elif word == "trap":
+            found["trap"] = value
+        elif value in ("1", "2", "3", "4"):
+            found["cover"] = int(value)
+        else:
+            raise DelvekitError(f'its cover is "{value}", but cover runs from 0 to 4')
+    return found
+
+
+def _noun(name: str) -> str:
+    """The word that a name ends on: "StoneWalls 2" is a wall, and "Wall shadows" is not."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    singular = [word.lower().removesuffix("s") for word in words]
+    return next((word for word in reversed(singular) if word not in _FILLER), "")

@@ -1,0 +1,196 @@
+import base64
+import gzip
+import json
+import struct
+import tomllib
+import zlib
+
+import pytest
+
+from delvekit.errors import DelvekitError
+from delvekit.importers.tiled import import_tiled
+from delvekit.importers.tiled.document import zstd
+from delvekit.packs import loads
+
+FLIPS = (0x80000000, 0x40000000, 0x20000000, 0x10000000)
+GIDS = [2 | flip for flip in FLIPS] + [1, 1, 3, 1] + [2, 2 | sum(FLIPS), 4, 0]
+PACKED = struct.pack("<12I", *GIDS)
+ROOM = ["####", "P.~F", "##_."]
+TILES = """<tile id="1" type="Wall"/><tile id="2" class="difficult"/>
+<tile id="3"><properties><property name="pit" type="bool" value="true"/></properties></tile>"""
+TILESET = f'<tileset firstgid="1" name="stone">{TILES}</tileset>'
+STARTS = """<objectgroup name="Things">
+<object id="1" name="Party start" x="0" y="16" width="16" height="16"/>
+<object id="2" type="foes" x="56" y="24"><point/></object></objectgroup>"""
+
+
+def b64(data):
+    return base64.b64encode(data).decode()
+
+
+def layer(data, attributes='encoding="csv"', name="Floor"):
+    return f'<layer name="{name}" width="4" height="3"><data {attributes}>\n{data}\n</data></layer>'
+
+
+def tmx(*parts, head='orientation="orthogonal" width="4" height="3"'):
+    body = "".join(parts)
+    return f'<?xml version="1.0"?>\n<map {head} tilewidth="16" tileheight="16">{body}</map>'
+
+
+CSV = layer(",".join(map(str, GIDS)))
+
+
+@pytest.fixture
+def bring(tmp_path):
+    def bring(text, name="room.tmx", **options):
+        (tmp_path / name).write_text(text)
+        return import_tiled(tmp_path / name, **options)
+
+    return bring
+
+
+def rows(imported):
+    return tomllib.loads(imported.files["room.toml"])["maps"]["room"]["rows"].split()
+
+
+@pytest.mark.parametrize(
+    "tiles",
+    [
+        CSV,
+        layer("".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS), ""),
+        layer(b64(PACKED), 'encoding="base64"'),
+        layer(b64(zlib.compress(PACKED)), 'encoding="base64" compression="zlib"'),
+        layer(b64(gzip.compress(PACKED)), 'encoding="base64" compression="gzip"'),
+        layer(b64(zstd.compress(PACKED)), 'encoding="base64" compression="zstd"'),
+    ],
+    ids=["csv", "xml", "base64", "zlib", "gzip", "zstd"],
+)
+def test_every_layer_format_gives_the_same_map_however_its_tiles_are_flipped(bring, tiles):
+    imported = bring(tmx(TILESET, tiles, STARTS))
+    assert rows(imported) == ROOM
+    assert imported.skipped == []
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{"data": GIDS}, {"data": b64(zlib.compress(PACKED)), "compression": "zlib"}],
+    ids=["array", "zlib"],
+)
+def test_json_gives_the_same_map_as_xml(bring, tmp_path, data):
+    (tmp_path / "stone.tsx").write_text(f'<tileset name="stone">{TILES}</tileset>')
+    starts = [
+        {"name": "party", "x": 0, "y": 16, "width": 16, "height": 16},
+        {"class": "foes", "x": 56, "y": 24, "point": True},
+    ]
+    size = {"width": 4, "height": 3}
+    document = {
+        "type": "map",
+        "tilewidth": 16,
+        "tileheight": 16,
+        **size,
+        "tilesets": [{"firstgid": 1, "source": "stone.tsx"}],
+        "layers": [
+            {"type": "tilelayer", "name": "Floor", **size, **data},
+            {"type": "imagelayer", "name": "Sky"},
+            {"type": "objectgroup", "objects": starts},
+        ],
+    }
+    assert rows(bring(json.dumps(document), "room.tmj")) == ROOM
+
+
+@pytest.mark.parametrize(
+    ("name", "top"),
+    [("Walls", "#..#"), ("collision layer", "#..#"), ("StoneWall 2", "#..#"), ("Wall art", "....")],
+)
+def test_a_layer_named_for_walls_makes_a_wall_of_every_tile(bring, name, top):
+    assert rows(bring(tmx(layer("9,0,0,9" + ",0" * 8, name=name), STARTS)))[0] == top
+
+
+def test_a_hidden_group_marks_and_moves_the_layers_inside_it(bring):
+    group = f'<group name="Walls" visible="0" offsetx="16">{layer("9" + ",0" * 11)}</group>'
+    assert rows(bring(tmx(group, STARTS)))[0] == ".#.."
+
+
+def test_an_infinite_map_is_as_large_as_its_chunks(bring):
+    chunks = """<chunk x="-2" y="0" width="2" height="2">1,0,0,0</chunk>
+    <chunk x="2" y="0" width="2" height="2">0,1,0,0</chunk>"""
+    text = tmx(layer(chunks, name="Walls"), STARTS, head='infinite="1" width="9" height="9"')
+    assert rows(bring(text)) == ["#....#", "..P..F"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "top"),
+    [
+        ('x="16" y="0" width="32" height="16">', ".##."),
+        ('x="16" y="16" width="16" height="16" gid="2147483657">', ".#.."),
+        ('x="48" y="0" width="16" height="48" rotation="90">', "###."),
+        ('x="16" y="0" width="32" height="2">', ".##."),
+        ('x="0" y="-32" width="64" height="48"><ellipse/>', ".##."),
+        ('x="0" y="0"><polygon points="0,0 64,0 0,14"/>', "##.."),
+        ('x="20" y="8"><polyline points="0,0 40,0"/>', ".###"),
+    ],
+)
+def test_an_object_marks_the_cells_under_it(bring, shape, top):
+    walls = f'<objectgroup name="Walls"><object {shape}</object></objectgroup>'
+    assert rows(bring(tmx(walls, STARTS))) == [top, "P..F", "...."]
+
+
+def test_an_object_takes_its_class_and_size_from_its_template(bring, tmp_path):
+    template = '<template><object type="wall" width="32" height="16"/></template>'
+    (tmp_path / "pillar.tx").write_text(template)
+    walls = '<objectgroup><object template="pillar.tx" x="32" y="0"/></objectgroup>'
+    assert rows(bring(tmx(walls, STARTS)))[0] == "..##"
+
+
+def test_traps_become_actions_and_cover_keeps_its_level(bring):
+    things = """<objectgroup>
+    <object x="8" y="8"><properties><property name="trap" value="fire 2d6"/></properties></object>
+    <object x="24" y="8"><properties><property name="cover" value="4"/></properties></object>
+    <object x="40" y="8" name="cover"/></objectgroup>"""
+    imported = bring(tmx(things, STARTS), ruleset="d20")
+    room = loads(imported.files["room.toml"]).maps["room"]
+    assert [room.terrain((x, 0)).cover for x in range(4)] == [0, 4, 2, 0]
+    actions = tomllib.loads(imported.files["room.toml"])["actions"]
+    assert actions[room.terrain((0, 0)).trap]["damage"] == "fire 2d6"
+
+
+def test_what_had_to_be_guessed_or_left_out_is_reported(bring):
+    imported = bring(tmx('<tileset firstgid="1" source="gone.tsx"/>', CSV))
+    assert rows(imported) == ["....", "P..F", "...."]
+    assert [each.what for each in imported.skipped] == [
+        "tileset gone.tsx",
+        "walls",
+        "the starting zone of the party",
+        "the starting zone of the foes",
+    ]
+
+
+ZLIB = 'encoding="base64" compression="zlib"'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (tmx(layer("1,2,3")), 'layer "Floor": it has 3 tiles, but 4 by 3 makes 12'),
+        (tmx(layer("1,1,1,1,1,x" + ",1" * 6)), 'row 2, column 2: "x" is not a tile number'),
+        (tmx(layer("!!", 'encoding="base64"')), 'layer "Floor": its base64 data is damaged'),
+        (tmx(layer(b64(PACKED), ZLIB)), "its zlib data is damaged"),
+        (tmx(layer(b64(zlib.compress(PACKED)[:-6]), ZLIB)), "its zlib data is cut short"),
+        (tmx(layer(b64(zlib.compress(bytes(10**6))), ZLIB)), "more tiles than the 12"),
+        (tmx(layer("AA==", 'encoding="base64" compression="lzma"')), '"lzma", is not zlib'),
+        (tmx(head='orientation="hexagonal" width="4" height="3"'), "the map is hexagonal"),
+        (tmx(head='width="4000" height="3"'), "the limit is 400"),
+        (tmx(head='width="wide" height="3"'), "width: Input should be a valid integer"),
+        (tmx(CSV)[:-4], "line 4"),
+        ('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "XML entities"),
+        (TILESET, 'not a Tiled map: it holds a "tileset"'),
+        ("[]", "not a Tiled map"),
+        ("", "not whole XML or JSON"),
+    ],
+    ids=range(15),
+)
+def test_a_broken_file_is_refused_with_the_place_and_the_cause(bring, text, message):
+    with pytest.raises(DelvekitError) as error:
+        bring(text)
+    assert "room.tmx" in str(error.value)
+    assert message in str(error.value)
