@@ -64,7 +64,7 @@ def read_text(path: StrPath) -> str:
 
 
 def decode(data: bytes, name: StrPath = "The file") -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with no BOM, composed accents and \\n for newlines."""
+    """Text from UTF-8, UTF-16 or Windows-1252, with composed accents and plain newlines."""
     check_size(len(data), name)
     for encoding in _encodings(data):
         with suppress(UnicodeDecodeError):

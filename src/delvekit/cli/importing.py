@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated
 
 from typer import Option
@@ -28,12 +29,16 @@ def finish(imported: Imported, out: Path, force: bool, as_json: bool) -> None:
         skipped = [asdict(each) for each in imported.skipped]
         print_json({**counts, "skipped": skipped, "files": [str(path) for path in written]})
         return
-    made = [f"{n} {what if n > 1 else what[:-1]}" for what, n in counts.items() if n]
-    summary = f"Imported {', '.join(made) or 'nothing'}"
+    summary = f"Imported {counted(counts)}"
     console.print(styled((summary, "bold green"), f" into {out}."), soft_wrap=True)
     if imported.skipped:
         shown = table("What", "Why", title=f"Not modelled ({len(imported.skipped)})")
         for each in imported.skipped[:SKIPPED_SHOWN]:
-            shown.add_row(each.what, each.why)
+            shown.add_row(each.what, shorten(each.why, 140, placeholder=" ..."))
         console.print("", shown, "")
         console.print(f"The whole list is in {out / listing}.", soft_wrap=True)
+
+
+def counted(counts: dict[str, int]) -> str:
+    """Such as "4 creatures, 1 item"."""
+    return ", ".join(f"{n} {s if n > 1 else s[:-1]}" for s, n in counts.items() if n) or "nothing"

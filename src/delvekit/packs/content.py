@@ -50,27 +50,27 @@ class Catalog(Mapping[str, T], Generic[T]):
         self.at = at
         self.built = built
         self.used: set[str] = set()
-        self._specs: Mapping[str, Any] = {}
+        self.specs: Mapping[str, Any] = {}
         self._make: Callable[[str, Any, Place], T]
         self._making: list[str] = []
 
     def offer(self, specs: Mapping[str, Any], make: Callable[[str, Any, Place], T]) -> None:
-        self._specs, self._make = specs, make
+        self.specs, self._make = specs, make
 
     def build_all(self) -> None:
         """Build what nothing has asked for, and put everything in the order written."""
-        for id in self._specs:
+        for id in self.specs:
             definition = self[id]
             del self.built[id]
             self.built[id] = definition
 
     def mention(self, id: str, at: Place) -> bool:
         """Whether there is such a definition. If so it counts as used; if not, that is reported."""
-        if id in self._specs:
+        if id in self.specs:
             self.used.add(id)
             return True
         if not (self.at / id).dropped:
-            at.unknown(self.what, id, self._specs)
+            at.unknown(self.what, id, self.specs)
         return False
 
     def use(self, id: str, at: Place) -> T | None:
@@ -92,20 +92,20 @@ class Catalog(Mapping[str, T], Generic[T]):
 
     def __getitem__(self, id: str) -> T:
         if id not in self.built:
-            spec = self._specs[id]
+            spec = self.specs[id]
             self._making.append(id)
             self.built[id] = self._make(id, spec, self.at / id)
             self._making.pop()
         return self.built[id]
 
     def __contains__(self, id: object) -> bool:
-        return id in self._specs
+        return id in self.specs
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._specs)
+        return iter(self.specs)
 
     def __len__(self) -> int:
-        return len(self._specs)
+        return len(self.specs)
 
 
 class Content:

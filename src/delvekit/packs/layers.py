@@ -53,11 +53,16 @@ class Layer:
         """How many steps of the key this layer holds."""
         node: Any = self.data
         for depth, step in enumerate(key):
-            try:
-                node = node[step] if isinstance(node, dict | list) else {}[step]
-            except (LookupError, TypeError):
+            if not holds(node, step):
                 return depth
+            node = node[step]
         return len(key)
+
+
+def holds(node: Any, step: str | int) -> bool:
+    if isinstance(node, list):
+        return isinstance(step, int) and step < len(node)
+    return isinstance(node, dict) and step in node
 
 
 def origin(layers: Sequence[Layer], key: Key) -> tuple[Layer, int | None]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Container, Iterator
 
+from delvekit.combat.order import MAX_COMBATANTS
 from delvekit.errors import DelvekitError, LimitError
 from delvekit.files import plain, slug
 
-MAX_SIDE = 500
+MAX_SIDE = MAX_COMBATANTS // 2
 
 _COUNTED = re.compile(r"([0-9]{1,18})(?:\s*[x×*])?\s+(\S.*)", re.DOTALL)
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"))

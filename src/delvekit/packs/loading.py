@@ -44,7 +44,13 @@ class Source:
 
     def load(self) -> Pack:
         """Build the pack, or raise a PackError with all that is wrong with it."""
-        report = Report(self._all_layers())
+        return self.build(self.new_report())
+
+    def new_report(self) -> Report:
+        return Report(self._all_layers())
+
+    def build(self, report: Report) -> Pack:
+        """As `load`, for a caller who wants the warnings even if there are errors."""
         at = Place(report)
         spec = validate(PackSpec, self.data, report)
         self._check_ruleset(spec, at / "ruleset")

@@ -6,9 +6,11 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, overload
 
 from delvekit import model
+from delvekit.battlemap import MODES, BattleMap, GridFight, RealtimeFight
+from delvekit.combat import Fight
 from delvekit.dice import Rolls, SeededRolls
 from delvekit.errors import DelvekitError, Problem, unknown
 from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
@@ -25,8 +27,6 @@ from delvekit.packs.validation import validate
 from delvekit.stats import RandomSet, World
 
 if TYPE_CHECKING:
-    from delvekit.battlemap.map import BattleMap
-    from delvekit.combat import Fight
     from delvekit.maze import Maze
     from delvekit.packs.campaign import Campaign
     from delvekit.packs.loading import Source
@@ -34,6 +34,17 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Spec)
 T = TypeVar("T")
 Lineup = str | Iterable[str]
+
+
+class Staging(TypedDict, total=False):
+    """The keywords of `Pack.fight` that are the same in every mode."""
+
+    party: Lineup | None
+    foes: Lineup | None
+    map: str | None
+    seed: int | None
+    rolls: Rolls | None
+    world: World | None
 
 
 class Pack:
@@ -139,22 +150,46 @@ class Pack:
             raise DelvekitError(f'"{found.name}" has no {side}. Name them with --{side}.')
         return found
 
+    @overload
+    def fight(
+        self, encounter: str | None = None, *, mode: Literal["turns"] = ..., **how: Unpack[Staging]
+    ) -> Fight: ...
+    @overload
+    def fight(
+        self, encounter: str | None = None, *, mode: Literal["grid"], **how: Unpack[Staging]
+    ) -> GridFight: ...
+    @overload
+    def fight(
+        self, encounter: str | None = None, *, mode: Literal["realtime"], **how: Unpack[Staging]
+    ) -> RealtimeFight: ...
+    @overload
+    def fight(
+        self, encounter: str | None = None, *, mode: str, **how: Unpack[Staging]
+    ) -> Fight | GridFight | RealtimeFight: ...
     def fight(
         self,
         encounter: str | None = None,
         *,
+        mode: str = "turns",
         party: Lineup | None = None,
         foes: Lineup | None = None,
+        map: str | None = None,
         seed: int | None = None,
         rolls: Rolls | None = None,
         world: World | None = None,
-    ) -> Fight:
-        """A fight that is ready to run, between sides chosen as `encounter` chooses them."""
-        from delvekit.combat import Fight
+    ) -> Fight | GridFight | RealtimeFight:
+        """A fight that is ready to run, between sides chosen as `encounter` chooses them.
 
+        The modes "grid" and "realtime" are on `map`, or else the encounter's, or an open field.
+        """
+        if mode != "turns" and mode not in MODES:
+            raise unknown("mode", mode, ["turns", *MODES])
         found, rolls = self.encounter(encounter, party=party, foes=foes), _rolls(seed, rolls)
+        ground = _find("map", name, self.maps) if (name := map or found.map) else None
         sides = model.Roster(found.party, found.foes, world).muster(rolls)
-        return Fight(*sides, rolls, formations=(found.formation, found.foe_formation))
+        if mode == "turns":
+            return Fight(*sides, rolls, formations=(found.formation, found.foe_formation))
+        return MODES[mode](*sides, rolls, ground)
 
     # Each of these reads a table as it would be written in the pack, and may use the pack's ids.
     # The result is not added to the pack. A PackError lists whatever is wrong.

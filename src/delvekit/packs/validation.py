@@ -4,14 +4,14 @@ import json
 from bisect import insort
 from collections.abc import Iterator
 from functools import reduce
-from operator import getitem, truediv
+from operator import truediv
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from delvekit.errors import suggest
-from delvekit.packs.layers import Layer, Table
+from delvekit.packs.layers import Layer, Table, holds
 from delvekit.packs.lines import Key
 from delvekit.packs.problems import MAX_SUGGESTIONS, Finding, Place, Report
 
@@ -80,7 +80,7 @@ def _by_key(data: Table, errors: list[ErrorDetails]) -> dict[Key, list[ErrorDeta
         node: Any = data
         key: Key = ()
         for step in error["loc"]:  # pydantic's path also names the branches of unions.
-            if _holds(node, step):
+            if holds(node, step):
                 node, key = node[step], (*key, step)
         if error["type"] == "missing":
             key = (*key, error["loc"][-1])
@@ -88,12 +88,6 @@ def _by_key(data: Table, errors: list[ErrorDetails]) -> dict[Key, list[ErrorDeta
     # Of a union's branches, the one that got furthest is the one that the author meant.
     parents = {key[:n] for key in faults for n in range(len(key))}
     return {key: errors for key, errors in faults.items() if key not in parents}
-
-
-def _holds(node: Any, step: str | int) -> bool:
-    if isinstance(node, list):
-        return isinstance(step, int) and step < len(node)
-    return isinstance(node, dict) and step in node
 
 
 def _held(data: Table, key: Key) -> Key:
@@ -106,7 +100,9 @@ def _take_out(data: Table, keys: set[Key], report: Report) -> None:
     doomed = sorted(keys, key=lambda key: [(type(s) is int, s) for s in key], reverse=True)
     as_written = [reduce(truediv, key, Place(report)).key for key in doomed]
     for key, original in zip(doomed, as_written, strict=True):
-        holder: Any = reduce(getitem, key[:-1], data)
+        holder: Any = data
+        for step in key[:-1]:
+            holder = holder[step]
         del holder[key[-1]]
         report.dropped.add(original)
         if isinstance(index := original[-1], int):

@@ -96,6 +96,7 @@ def action(id: str, spec: ActionSpec, at: Place, content: Content) -> Action:
         targets=0 if spec.targets == "all" else spec.targets,
         range=spec.range or (sequence[0].range if sequence else "melee" if aimed else "ranged"),
         save=_save(spec.save, at / "save"),
+        gates=content.gates(spec.when, at / "when"),
         sequence=sequence,
         on_hit=content.actions.use_all(spec.on_hit, at / "on_hit"),
         damage=damage,
@@ -131,7 +132,7 @@ def _sequence(spec: ActionSpec, at: Place, content: Content) -> tuple[Action, ..
     steps: list[Action] = []
     for index, step in enumerate(spec.sequence):
         if taken := content.actions.use(step.action, at / "sequence" / index):
-            steps += [taken] * step.times
+            steps += [*(taken.sequence or [taken])] * step.times
     for key in ("damage", "effects", "heal", "on_hit", "strikes"):
         if spec.sequence and key in spec.model_fields_set:
             fix = "Move it to one of the actions in the sequence."
@@ -202,7 +203,8 @@ def _rider(spec: RiderSpec, at: Place, content: Content) -> Rider | None:
         applied = Effect("", Carrier(label.name, labels=[label]))
     duration, save = _duration(spec, at), _save(spec.save, at / "save")
     gates = content.gates(spec.when, at / "when")
-    return applied and Rider(applied, spec.chance, duration, save, spec.on == "user", gates)
+    on_user = spec.on == "user"
+    return Rider(applied, spec.chance, duration, save, on_user, gates) if applied else None
 
 
 def _wounds(

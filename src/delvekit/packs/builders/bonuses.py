@@ -50,7 +50,7 @@ def labelled_carrier(
         replace(bonus, source=f"{name}: {bonus.source}") if bonus.source else bonus
         for bonus in _limited(_bonuses(spec, at, content), at)
     ]
-    rolled = random and random_set(random, at / "random_bonuses", content.vocabulary)
+    rolled = random_set(random, at / "random_bonuses", content.vocabulary) if random else None
     return Carrier(name, bonuses, labels, rolled)
 
 
@@ -148,7 +148,7 @@ def _random_entry(
     of_bonus = spec.model_fields_set - of_set - {"chance"}
     if of_set and of_bonus:
         at.error(
-            f"A nested set has `{min(of_set)}` and a bonus has `{min(of_bonus)}`, but this has both.",
+            f"It has both a set's `{min(of_set)}` and a bonus's `{min(of_bonus)}`.",
             "Make two entries of it.",
         )
     if of_set:

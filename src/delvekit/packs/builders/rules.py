@@ -157,7 +157,7 @@ def _terms(spec: RulesSpec, at: Place, vocabulary: Vocabulary, types: Iterable[s
         elif not tag.stats:
             (at / "tags" / name / "stats").error("It adds to no stat.", 'Add stats = ["..."].')
         else:
-            fields = {key: tuple(v) if isinstance(v, list) else v for key, v in tag}
+            fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in tag}
             terms.tags[name] = Tag(name, **fields)
 
     conditions = _named(spec.conditions, _WORDS, at / "conditions", "words")
@@ -173,7 +173,7 @@ def _terms(spec: RulesSpec, at: Place, vocabulary: Vocabulary, types: Iterable[s
 
 
 def _to_hit(spec: RulesSpec, at: Place, vocabulary: Vocabulary) -> ToHit:
-    fields = spec.to_hit.model_dump() | {"cover": tuple(spec.to_hit.cover)}
+    fields: dict[str, Any] = spec.to_hit.model_dump() | {"cover": tuple(spec.to_hit.cover)}
     if not 0 < fields["high"] - fields["low"] <= MAX_FACES:
         (at / "high").error(f"The die needs 2 faces or more, and the limit is {MAX_FACES}.")
     for reach in ("melee", "ranged"):

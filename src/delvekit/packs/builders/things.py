@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from delvekit.combat.tactics import TACTICS
 from delvekit.files import slug
 from delvekit.model import (
     Action,
@@ -21,8 +22,6 @@ from delvekit.packs.problems import Place
 from delvekit.packs.specs.actions import ActionSpec
 from delvekit.packs.specs.bonuses import CarrierSpec
 from delvekit.packs.specs.things import BodySpec, ClassSpec, CreatureSpec, EncounterSpec, ItemSpec
-
-TACTICS = ("best", "random", "weakest")
 
 
 def passive(id: str, spec: CarrierSpec, at: Place, content: Content) -> Passive:

@@ -105,6 +105,8 @@ class ActionSpec(Named):
     """Who it is for. Left out: the fallen if it revives, an ally if it only tends, else a foe."""
     targets: Positive | Literal["all"] = 1
     """How many it affects."""
+    when: str = ""
+    """A label conditional for using it. IF asks about the user, and IFT about the target."""
     range: Literal["melee", "ranged"] | None = None
     """Left out: melee if it must be rolled to hit, and otherwise ranged."""
     automatic: Flag = False

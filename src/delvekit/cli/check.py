@@ -1,0 +1,58 @@
+"""`delvekit check`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from delvekit.cli import options
+from delvekit.cli.output import console, errors, print_json, styled
+from delvekit.errors import Problem
+from delvekit.packs.lint import Verdict, check
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[PACK]...",
+            help="A pack, or several in layers. The default is the bundled campaign.",
+        ),
+    ] = None,
+    packs: options.Packs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find all that is wrong with a pack, and all that will not do what it seems to.
+
+    Exits with status 2 if there are errors. Warnings alone do not fail it.
+    """
+    verdict = check(*packs or (), *paths or ())
+    for problem in verdict.errors:
+        errors.print(styled(("Error: ", "bold red"), str(problem)), soft_wrap=True)
+    if as_json:
+        print_json({"errors": _entries(verdict.errors), "warnings": _entries(verdict.warnings)})
+    else:
+        for problem in verdict.warnings:
+            console.print(styled(("Warning: ", "bold yellow"), str(problem)), soft_wrap=True)
+        style = "red" if verdict.errors else "yellow" if verdict.warnings else "green"
+        console.print(styled((_summary(verdict), f"bold {style}")), soft_wrap=True)
+    if verdict.errors:
+        raise Exit(2)
+
+
+def _entries(problems: list[Problem]) -> list[dict[str, object]]:
+    return [{**asdict(problem), "message": str(problem)} for problem in problems]
+
+
+def _summary(verdict: Verdict) -> str:
+    found = f"{_count(len(verdict.errors), 'error')}, {_count(len(verdict.warnings), 'warning')}"
+    if not (pack := verdict.pack):
+        return f"{found}."
+    sections = ("creatures", "items", "actions", "effects", "encounters")
+    held = ", ".join(_count(n, each[:-1]) for each in sections if (n := len(getattr(pack, each))))
+    return f"{found} in {held}." if held else f"{found}."
+
+
+def _count(number: int, what: str) -> str:
+    return f"{number} {what}{'s' * (number != 1)}"

@@ -1,0 +1,159 @@
+"""What an action does to its target, read from its prose: damage, saves and conditions.
+
+The prose comes first because the file's own fields lack most saves, and get some wrong.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from delvekit.importers.srd.prose import Prose, Sentence
+from delvekit.stats import ABILITIES
+
+ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
+
+# "7 (2d6) fire damage", or "1 piercing damage".
+DAMAGE = r"\b(\d+) (?:\(([-+d\d ]+)\) )?([a-z]+)(?: or ([a-z]+))? damage"
+SAVE = rf"DC (\d{{1,3}}) ({'|'.join(ABILITIES)})(?: or \w+)? saving throw"
+SIZE = r"(tiny|small|medium|large|huge) or smaller"
+
+_CONDITION = (
+    r"(?:\b(?:be|becomes?|is|falls?|and)|~,) (?:also |magically |knocked )*"
+    r"(blinded|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone"
+    r"|restrained|stunned|unconscious)\b(?! by (?:the|it)| in this way)"
+)
+_PHRASES = {
+    r"its speed is halved": "Slowed",
+    r"have disadvantage on Strength-based attack rolls": "ADV: -1 melee",
+}
+# How a sentence starts if it goes on telling of the same outcome. Others add a case of their own.
+_GOES_ON = re.compile(
+    r"(?:The (?:target|creature) (?:is|must)|If (?:the target|it) is (?!killed|a flammable|thrown)"
+    r"(?!.* and the \w+ has advantage)(?!.* grappled by)"
+    r"|Until (?:this|the) (?:grapple|poison) ends|While poisoned in this way|Until a \w+ takes an "
+    r"action to douse|In addition, at the start|A frightened creature is)"
+)
+# Saves that a third party or the monster itself makes, or whose outcome would never end.
+_NOT_A_PLAIN_SAVE = re.compile(
+    r"^If the (?:target is (?:thrown|a creature that has)|\w+ takes \d+ damage)|be possessed"
+)
+_TYPES = "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|undead"
+
+
+@dataclass
+class Outcome:
+    """What follows a hit, or else a failed save."""
+
+    save: dict[str, Any] | None = None
+    damage: list[str] = field(default_factory=list)
+    conditions: list[str] = field(default_factory=list)
+    prone: bool = False
+    lasting: dict[str, Any] = field(default_factory=dict)
+    when: str = ""
+    spares: list[str] = field(default_factory=list)
+    """Creature types that it does not affect."""
+
+    def __bool__(self) -> bool:
+        return bool(self.damage or self.conditions or self.prone)
+
+
+def damage_of(found: re.Match[str], choice: int = 3) -> str:
+    return f"{found[choice].lower()} {(found[2] or found[1]).replace(' ', '')}"
+
+
+def read_outcomes(prose: Prose, start: int, hits: bool) -> tuple[Outcome, Outcome]:
+    """From the sentence at `start` on: what a hit does, and what the first save guards."""
+    sure, guarded = Outcome(), Outcome()
+    save: tuple[Sentence, re.Match[str]] | None = None
+    follows_save = False
+    for index, sentence in enumerate(prose.sentences[start:]):
+        found = None if save else sentence.find(SAVE)
+        if found and _NOT_A_PLAIN_SAVE.search(sentence.text):
+            found = None
+        if found:
+            save = sentence, found
+            guarded.save = {"ability": found[2].lower(), "dc": int(found[1])}
+            _read(sentence, guarded, found.end())
+            _read_gate(sentence, guarded)
+            if hits and not index:
+                _read(sentence, sure, 0, found.start())
+        elif follows_save and sentence.take(r"^On a fail(?:ure|ed save)"):
+            _read(sentence, guarded)
+        elif (hits or save) and ((hits and not index) or _GOES_ON.match(sentence.text)):
+            outcome = guarded if save else sure
+            _read(sentence, outcome)
+            _read_gate(sentence, outcome)
+        follows_save = bool(found)
+    if save and guarded:
+        save[0].take(SAVE)
+        _read_save(prose, guarded)
+    if sure.conditions or guarded.conditions:
+        _read_ending(prose, sure, guarded)
+    return sure, guarded
+
+
+def _read(sentence: Sentence, outcome: Outcome, start: int = 0, end: int | None = None) -> None:
+    turn = r"at the (?:start|end) of each of (?:its|the target's) turns"
+    ongoing = sentence.take(rf"takes {DAMAGE} {turn}", start, end) or sentence.take(
+        rf"{turn}, the target takes {DAMAGE}", start, end
+    )
+    while outcome.save and (
+        found := sentence.take(
+            rf"(?:takes?|taking|plus) {DAMAGE}(?! for every| at the)", start, end
+        )
+    ):
+        outcome.damage.append(damage_of(found))
+    before = len(outcome.conditions)
+    while found := sentence.take(_CONDITION, start, end):
+        if found[1] == "prone":
+            outcome.prone = True
+        elif found[1].title() not in outcome.conditions:
+            outcome.conditions.append(found[1].title())
+    outcome.conditions += [v for k, v in _PHRASES.items() if sentence.take(k, start, end)]
+    if ongoing:
+        kind, dice = damage_of(ongoing).split()
+        outcome.conditions.append(f"DMGO: {dice} {kind}")
+        if sentence.find("to douse"):
+            outcome.lasting["rounds"] = 1
+    if len(outcome.conditions) > before:
+        sentence.take(r"until (?:this|the) (?:grapple|poison) ends|while poisoned in this way")
+        if found := sentence.take(rf"for (\d{{1,3}}) ({'|'.join(ROUNDS)})s?", start, end):
+            outcome.lasting["rounds"] = int(found[1]) * ROUNDS[found[2].lower()]
+        elif sentence.take(
+            r"until the (?:start|end) of (?:its|the [\w' -]+?) next turn", start, end
+        ):
+            outcome.lasting["rounds"] = 1
+
+
+def _read_gate(sentence: Sentence, outcome: Outcome) -> None:
+    if found := sentence.take(rf"if (?:the target|it) is (?:an? )?{SIZE}"):
+        outcome.when = f"IFT: SIZE (<= {found[1].lower()})"
+    elif found := sentence.take(rf"(?:other than an? |isn't an? |non-)({_TYPES})\b(?! or)"):
+        outcome.spares = [found[1].lower()]
+    elif found := sentence.take(rf"other than an? (\w+) or (?:an? )?({_TYPES})"):
+        outcome.spares = [found[1].lower(), found[2].lower()]
+
+
+def _read_save(prose: Prose, outcome: Outcome) -> None:
+    half = r"half as much damage on a successful one|(?:takes|takes only) half (?:as much|the)"
+    if outcome.save and outcome.damage and prose.take(half):
+        outcome.save["half"] = True
+    prose.take(r"on a failed save")
+
+
+def _read_ending(prose: Prose, sure: Outcome, guarded: Outcome) -> None:
+    if found := prose.take(r"escape DC (\d{1,3})") or prose.take(r"DC (\d{1,3}) Strength check"):
+        held = sure if sure.conditions else guarded
+        held.lasting["save_ends"] = {"ability": "strength", "dc": int(found[1])}
+    if not (guarded.save and guarded.conditions):
+        return
+    again = (
+        r"(?:\w+ )?(?:target|creature) can repeat the saving throw at the end of each of its turns"
+    )
+    if prose.take(again) or prose.take(r"repeat the saving throw at the end of (?:its next|each)"):
+        guarded.lasting["save_ends"] = {key: guarded.save[key] for key in ("ability", "dc")}
+        prose.take(r"ending the (?:effect|\w+ condition) on itself on a success")
+    if prose.take(r"This effect ends for a creature if the creature takes damage"):
+        guarded.lasting["ends_on"] = "hit"
+    if found := prose.take(rf"These effects last for (\d{{1,3}}) ({'|'.join(ROUNDS)})s?"):
+        guarded.lasting["rounds"] = int(found[1]) * ROUNDS[found[2].lower()]

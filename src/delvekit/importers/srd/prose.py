@@ -1,0 +1,45 @@
+"""Rules text that keeps count of which of its words have been turned into mechanics."""
+
+import re
+
+# A sentence with only such words left has been modelled in full.
+_FILLER = frozenset(
+    """a also an and area at be become becomes can creature damage each ends fall falls feet ft
+    hit if in instead is it its itself magically make makes must of on one or plus see succeed take
+    takes taking target targets that the this to uses which""".split()  # noqa: SIM905
+)
+_STOP = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._left = list(text)
+
+    def find(self, pattern: str, start: int = 0, end: int | None = None) -> re.Match[str] | None:
+        """The first match among the words that have not been taken."""
+        left = "".join(self._left)
+        return re.compile(pattern, re.IGNORECASE).search(left, start, end or len(left))
+
+    def take(self, pattern: str, start: int = 0, end: int | None = None) -> re.Match[str] | None:
+        """As `find`, and the match counts as modelled."""
+        if found := self.find(pattern, start, end):
+            self._left[found.start() : found.end()] = "~" * len(found[0])
+        return found
+
+    def words_left(self) -> set[str]:
+        return set(re.findall(r"[a-z0-9]+", "".join(self._left).lower())) - _FILLER
+
+
+class Prose:
+    def __init__(self, text: str) -> None:
+        self.text = " ".join(text.split())
+        self.sentences = [Sentence(each) for each in _STOP.split(self.text)]
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        return next(filter(None, (each.take(pattern) for each in self.sentences)), None)
+
+    def left_over(self, name: str) -> str:
+        """The sentences that say more than was modelled, about a monster of this name."""
+        own = {*re.findall(r"[a-z]+", name.lower()), "s"}
+        return " ".join(each.text for each in self.sentences if each.words_left() - own)

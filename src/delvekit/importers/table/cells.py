@@ -1,0 +1,88 @@
+"""What a header or a cell means, as people and their spreadsheets write them."""
+
+import re
+
+from delvekit.errors import DelvekitError
+from delvekit.files import plain, slug
+from delvekit.packs.builders.actions import split_damage
+from delvekit.stats import ABILITIES
+
+_ALIASES = {ability[:3]: ability for ability in ABILITIES} | {
+    "hp": "max_hp",
+    "hit_points": "max_hp",
+    "mp": "max_mp",
+    "ac": "armour_class",
+    "armor": "armour",
+    "armor_class": "armour_class",
+    "xp": "experience",
+    "label": "labels",
+}
+
+_MONTH = r"(?:j[aä]n|f[eé][bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|au?[goô]|se[pt]|o[ck]t|nov|d[eéi][cz])"
+_DATE = re.compile(
+    rf"""\d{{1,4}}([-/.])\ ?\d{{1,2}}\1\ ?\d{{1,4}}(?:[\ T][\d:]+)?  # 2025-02-10, 2/10/25
+       | \d{{1,2}}[/.]\d{{1,2}}\.?                                  # 2/10, 10.02.
+       | \d{{1,2}}[-/.\ ]+{_MONTH}[^\W\d]*\.?(?:[-/.\ ]+\d{{2,4}})?  # 10-Feb
+       | {_MONTH}[^\W\d]*[-/.\ ]+\d{{1,4}}(?:,?\ \d{{4}})?           # Feb-10
+       | [34]\d{{4}}(?:[.,]0+)?                                     # 45698, days since 1900
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_WHOLE = re.compile(r"([-+]?\d{1,18})(?:[.,](?:0{1,2}|0{4,}))?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(\1\d{3}){0,4}(?P<cents>(?!\1)[.,]00?)?")
+
+
+def column_key(header: str, known: set[str]) -> str:
+    """The key that a header stands for: "Max HP", "MaxHP" and "hp" are all max_hp."""
+    key = slug(header).replace("-", "_")
+    glued = {name.replace("_", ""): name for name in known}
+    return glued.get(key.replace("_", "")) or _ALIASES.get(key, key)
+
+
+def whole(text: str, decimal_point: bool) -> int:
+    """A whole number, perhaps as 12.0, "12,00", 1 200 or 15%."""
+    text = re.sub(r"(?<=^[-+]) | ?%$", "", plain(text))
+    if found := _WHOLE.fullmatch(text):
+        return int(found[1])
+    if found := _GROUPED.fullmatch(text):
+        number = int(re.sub(r"[,.' ]", "", text.removesuffix(found["cents"] or "")))
+        if found[1] in "' " or found[2] or found["cents"] or (found[1] == "," and decimal_point):
+            return number
+        raise DelvekitError(
+            f'"{text}" may be {number} or {number / 1000:g}. Write it with no separator.'
+        )
+    raise DelvekitError(f'"{text}" is not a whole number.')
+
+
+def dice(text: str) -> str:
+    """Dice, unless a spreadsheet has made a date of them, as it does of the range 2-10."""
+    if _DATE.fullmatch(text := plain(text)):
+        raise DelvekitError(
+            f'"{text}" looks like a date, which is what a spreadsheet makes of a range such as '
+            "2-10. Format the column as text and type the range again."
+        )
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def damage(text: str, usual_type: str) -> str:
+    """Damage in which each part has a type."""
+    parts = []
+    for part in filter(None, map(str.strip, re.split("[,;\n]", dice(text)))):
+        words, amount = split_damage(" ".join(dice(part).split()))
+        parts.append(f"{words or usual_type} {dice(amount)}".strip())
+    return ", ".join(parts)
+
+
+def flag(text: str) -> bool:
+    if text.lower() not in ("yes", "true", "x", "1", "no", "false", "0"):
+        raise DelvekitError(f'"{text}" is neither yes nor no.')
+    return text.lower() in ("yes", "true", "x", "1")
+
+
+def ids(text: str) -> list[str]:
+    return [each.strip() for each in re.split("[,;|\n]", plain(text)) if each.strip()]
+
+
+def labels(text: str) -> list[str]:
+    """One on each line of the cell, or between bars: a label has commas and semicolons itself."""
+    return [" ".join(each.split()) for each in re.split("[|\n]", text) if each.strip()]

@@ -1,0 +1,254 @@
+"""What `delvekit check` looks for besides errors: content that will not do what it seems to."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from delvekit.dice import SeededRolls
+from delvekit.errors import PackError, Problem, suggest
+from delvekit.files import StrPath
+from delvekit.model import Action, Actor, Carrier, Creature, ItemType, Race, spawn
+from delvekit.packs.content import Catalog, word
+from delvekit.packs.layers import read
+from delvekit.packs.loading import BUNDLED, Source
+from delvekit.packs.pack import Pack
+from delvekit.packs.problems import Place
+from delvekit.packs.specs.bonuses import BonusesSpec, RandomSetSpec
+from delvekit.stats import MELEE, RANGED, Bearer, Gate, Traits, World, gates, slots
+
+_ABOUT_TRAITS = (gates.SpecificType, gates.CreatureType, gates.Alignment, gates.Size)
+_ATTACKING = {
+    slots.MELEE_ATTACK: MELEE,
+    slots.MELEE_DAMAGE: MELEE,
+    slots.RANGED_ATTACK: RANGED,
+    slots.RANGED_DAMAGE: RANGED,
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    errors: list[Problem]
+    warnings: list[Problem]
+    pack: Pack | None = None
+
+
+def check(*paths: StrPath) -> Verdict:
+    """Everything that is wrong or doubtful in these packs, laid over one another."""
+    try:
+        source = Source(tuple(read(paths or [BUNDLED])))
+    except PackError as error:
+        return Verdict(error.problems, [])
+    report = source.new_report()
+    try:
+        pack = source.build(report)
+    except PackError as error:
+        return Verdict(error.problems, report.problems(report.warnings))
+    _Linter(pack).run()
+    return Verdict(report.problems(report.errors), report.problems(report.warnings), pack)
+
+
+class _Linter:
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.content = content = pack.content
+        kinds = [
+            Traits(c.name, c.race, c.type, c.size, c.alignment) for c in pack.creatures.values()
+        ]
+        kinds += [Traits(r.name, r.id, r.type, r.size) for r in pack.races.values()]
+        self.everyone = [Bearer(pack.ruleset.sheet, traits, World()) for traits in kinds]
+        terms = content.vocabulary.terms
+        self.attributes = {*terms.creature_types, *terms.sizes, *map(word, pack.races)}
+        self.attributes |= {word(creature.race) for creature in pack.creatures.values()}
+        owners: list[Creature | Race | ItemType]
+        owners = [*pack.creatures.values(), *pack.races.values(), *pack.items.values()]
+        own = [action for owner in owners for action in owner.actions]
+        own += [item.use for item in pack.items.values() if item.use]
+        self.provokes = any(a.use_defence_effects for a in [*pack.actions.values(), *own])
+        self.met: dict[str, bool] = {}
+
+    def run(self) -> None:
+        content = self.content
+        self._unused()
+        carriers: list[Catalog[Any]] = [content.effects, content.passives, content.races]
+        for catalog in [*carriers, content.classes, content.items, content.creatures]:
+            for id, spec in catalog.specs.items():
+                self._written(spec, catalog.at / id)
+                self._gated(catalog[id].carrier, catalog.at / id)
+        for id, spec in content.templates.specs.items():
+            self._written(spec, content.templates.at / id)
+        for id, action in content.actions.items():
+            _action(action, content.actions.at / id)
+        for id, item in content.items.items():
+            if not item.slot and (
+                item.carrier.grant.bonuses or item.carrier.random or item.actions
+            ):
+                (content.items.at / id).warn(
+                    "It cannot be equipped, so its bonuses and actions can never apply.",
+                    'Give it a slot, such as slot = "accessory".',
+                )
+        for id in content.creatures:
+            with (at := content.creatures.at / id).catching():
+                self._creature(spawn(content.creatures[id], SeededRolls(0)), at)
+        self._types()
+
+    def _unused(self) -> None:
+        content = self.content
+        # A bestiary need have no encounters, nor a book of effects any creature.
+        catalogs: list[Catalog[Any]] = [content.templates]
+        if content.creatures or content.items:
+            catalogs += [content.effects, content.actions, content.passives]
+        if content.creatures:
+            catalogs += [content.items]
+        if content.encounters:
+            catalogs += [content.races, content.classes, content.creatures]
+        for catalog in catalogs:
+            for id in catalog.keys() - catalog.used:
+                (catalog.at / id).warn(f"This {catalog.what} is unused.", "Use it, or remove it.")
+        for id in content.encounters.keys() - content.encounters.used:
+            if self.pack.campaign and not content.encounters[id].party:
+                (content.encounters.at / id).warn(
+                    "This encounter is unused.", "Put it on a floor, or give it a party."
+                )
+
+    def _written(self, spec: BonusesSpec, at: Place) -> None:
+        for index, bonus in enumerate(spec.bonuses):
+            place = at / "bonuses" / index
+            if bonus.amount == (1 if bonus.kind.endswith("modifier-factor") else 0):
+                place.warn(
+                    f"An amount of {bonus.amount:g} changes nothing.", "Change or remove it."
+                )
+            if bonus.kind.startswith("defence") and word(bonus.attribute) not in self.attributes:
+                place.warn(
+                    f'Nothing has the race, type or size "{bonus.attribute}", so this bonus can '
+                    "never apply.",
+                    suggest(bonus.attribute, filter(None, self.attributes)),
+                )
+        campaign = self.pack.campaign
+        for index, use in enumerate(spec.templates):
+            for name in use.difficulty:
+                if campaign and name not in campaign.difficulties:
+                    (at / "templates" / index / "difficulty").warn(
+                        f'The campaign has no difficulty "{name}", so it can never apply there.',
+                        suggest(name, campaign.difficulties),
+                    )
+        if spec.defence_effects and not self.provokes:
+            (at / "defence_effects").warn(
+                "No action uses defence effects, so these can never apply.",
+                "Add use_defence_effects = true to the actions that should set them off.",
+            )
+        if random := getattr(spec, "random_bonuses", None):
+            _random(random, at / "random_bonuses")
+
+    def _gated(self, carrier: Carrier, at: Place) -> None:
+        for bonus in carrier.grant.bonuses:
+            health = [gate for gate in bonus.gates if isinstance(gate, gates.Health)]
+            hurt = {gate.on_target: gate for gate in health if gate.state != gates.HEALTHY}
+            for gate in health:
+                if gate.state == gates.HEALTHY and (other := hurt.get(gate.on_target)):
+                    at.warn(
+                        f'"{gate.text}" and "{other.text}" never hold together, so what follows '
+                        "them can never apply.",
+                        "Put each in a label of its own.",
+                    )
+            for test in bonus.gates:
+                if self.pack.encounters and not self._is_met(test):
+                    at.warn(
+                        f'No creature or race of the pack fits "{test.text}", so what follows it '
+                        "can never apply.",
+                        "Check its spelling.",
+                    )
+
+    def _is_met(self, gate: Gate) -> bool:
+        if not isinstance(gate, _ABOUT_TRAITS):
+            return True
+        if gate.text not in self.met:
+            self.met[gate.text] = any(gate.fits(anyone, None) for anyone in self.everyone)
+        return self.met[gate.text]
+
+    def _creature(self, actor: Actor, at: Place) -> None:
+        creature = actor.creature
+        for place, stack in enumerate(actor.sheet.stacks):
+            if stack.formula is not None:
+                actor.read(place)  # It may divide by zero.
+        if creature.sheet.stacks[slots.MAX_HP].base == 0 and actor.max_hp == 1:
+            (at / "stats").warn("It has no max_hp, so it has 1 HP.", "Add max_hp to its stats.")
+        known = list(_with_parts(actor.actions))
+        usable = [*known, *_with_parts(item.use for item in creature.inventory if item.use)]
+        if not actor.sheet.stacks[slots.ATTACK_EFFECTS].empty and not any(
+            action.use_attack_effects for action in usable
+        ):
+            (at / "attack_effects").warn(
+                "It has attack effects, but none of its actions uses them.",
+                "Add use_attack_effects = true to one of its actions.",
+            )
+        for action in actor.actions:
+            for pool, cost in action.cost.items():
+                if cost > actor.pool_maximum(pool) and not creature.character_class:
+                    (at / "actions").warn(
+                        f"{action.name} costs {cost} {pool}, which is more than it can have.",
+                        "Raise the pool's maximum in its stats.",
+                    )
+        ranges = {action.words for action in usable if action.hostile}
+        _own_bonuses(actor, ranges, at)
+
+    def _types(self) -> None:
+        listed = self.pack.source.data["rules"]["creature_types"]
+        for id, creature in self.pack.creatures.items():
+            if creature.type and creature.type not in listed:
+                for near in get_close_matches(creature.type, listed, n=1, cutoff=0.82):
+                    (self.content.creatures.at / id / "type").warn(
+                        f'"{creature.type}" is a new creature type.',
+                        f'Did you mean "{near}"? If not, add it to rules.creature_types.',
+                    )
+
+
+def _own_bonuses(actor: Actor, ranges: set[int], at: Place) -> None:
+    carrier = actor.creature.carrier
+    for gate in (gate for bonus in carrier.grant.bonuses for gate in bonus.gates):
+        if isinstance(gate, _ABOUT_TRAITS) and not gate.on_target and not gate.fits(actor, None):
+            at.warn(
+                f'"{gate.text}" asks about the creature itself, so what follows can never apply.',
+                "Write IFT to ask about its target.",
+            )
+    # A bare ATK feeds both attack stats, so of labels only those that name a range are judged.
+    wanted = {_ATTACKING.get(bonus.stat) for bonus in carrier.bonuses if not bonus.source}
+    wanted |= {b.only for b in carrier.grant.bonuses if b.stat in (*_ATTACKING, slots.DAMAGE)}
+    for kind, bit in (("melee", MELEE), ("ranged", RANGED)):
+        if ranges and bit in wanted - ranges:
+            at.warn(
+                f"It has no {kind} attack, so its bonus to {kind} attacks can never apply.",
+                f"Give it a {kind} action, or remove the bonus.",
+            )
+
+
+def _with_parts(actions: Iterable[Action]) -> Iterator[Action]:
+    for action in actions:
+        yield action
+        yield from _with_parts([*action.sequence, *action.on_hit])
+
+
+def _action(action: Action, at: Place) -> None:
+    for kind in action.wounds.keys() - {part.type for part in action.damage}:
+        (at / "wounds" / kind).warn(
+            f"The action deals no {kind} damage of its own, so this may never apply.",
+            f"Add {kind} to its damage.",
+        )
+    for index, rider in enumerate(action.effects):
+        if not rider.chance:
+            (at / "effects" / index).warn("At a chance of 0 it can never apply.", "Raise it.")
+
+
+def _random(spec: RandomSetSpec, at: Place) -> None:
+    sure = 0
+    for index, entry in enumerate(spec.bonuses):
+        place = at / "bonuses" / index
+        if not entry.chance:
+            place.warn("At a chance of 0 it can never apply.", "Raise it.")
+        elif spec.range == "first" and sure >= (spec.count or 1):
+            place.warn(
+                "The bonuses before it always fill the count, so it can never apply.",
+                "Give them a chance below 100, or raise the count.",
+            )
+        sure += entry.chance == 100
+        _random(entry, place)
