@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from delvekit.cli.app import main
+from delvekit.cli.output import console, errors
 
 
 @dataclass
@@ -18,8 +19,11 @@ class Run:
 
 
 @pytest.fixture
-def delvekit(capsys):
-    """Run a command in this process, as a user would type it."""
+def delvekit(capsys, monkeypatch):
+    """Run a command in this process, as a user would type it in a terminal 80 columns wide."""
+    for each in (console, errors):
+        monkeypatch.setattr(each, "width", 80)
+        monkeypatch.setattr(each, "_color_system", None)
 
     def run(*words):
         with pytest.raises(SystemExit) as stop:

@@ -8,6 +8,7 @@ from delvekit.cli import options
 from delvekit.cli.output import bar, console, print_json, styled, table
 from delvekit.cli.story import print_log
 from delvekit.combat import FightResult
+from delvekit.errors import DelvekitError
 from delvekit.narration import event_data, narrate, narrate_steps
 
 
@@ -16,15 +17,20 @@ def command(
     party: options.Party = None,
     foes: options.Foes = None,
     mode: options.Mode = "turns",
+    map: options.Map = None,
     steps: Annotated[bool, Option("--steps", help="Write out every roll and sum.")] = False,
     packs: options.Packs = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Narrate one fight: an encounter of the pack, or any --party against any --foes."""
+    if map is not None and mode == "turns":
+        raise DelvekitError(
+            "A fight in plain turns has no map. Add --mode grid or --mode realtime."
+        )
     pack, seed = options.load_packs(packs), options.choose_seed(seed)
     chosen = pack.encounter(encounter, party=party, foes=foes)
-    result = pack.fight(encounter, party=party, foes=foes, seed=seed).run()
+    result = pack.fight(encounter, party=party, foes=foes, mode=mode, map=map, seed=seed).run()
     if as_json:
         events = [event_data(event) for event in result.events]
         print_json(

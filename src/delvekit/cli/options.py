@@ -62,6 +62,10 @@ Mode = Annotated[
     Literal["turns", "grid", "realtime"],
     Option("--mode", help="Fight in plain turns, in turns on a map, or on a map in real time."),
 ]
+Map = Annotated[
+    str | None,
+    Option("--map", metavar="ID", help="A map of the pack, in place of the encounter's own."),
+]
 
 
 def choose_seed(seed: int | None) -> int:

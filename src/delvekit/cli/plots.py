@@ -15,7 +15,7 @@ _THIN_TAIL = 0.005
 def histogram(heading: str, chances: Mapping[int, Fraction], marked: int | None = None) -> Table:
     """Each value's chance as a bar, with neighbours grouped where there are too many to show."""
     groups = _grouped({value: float(chances[value]) for value in sorted(chances)})
-    shares = [sum(chances[value] for value in group) for group in groups]
+    shares = [sum((chances[value] for value in group), Fraction()) for group in groups]
     tallest = max(shares)
     result = table(f">{heading}", ">Chance", ">At least", "")
     at_least = sum(shares, Fraction())

@@ -39,6 +39,7 @@ def print_steps(lines: Iterable[LogLine]) -> None:
         else:
             heading = "" if line.step == step else line.step
             for row in coloured(line).wrap(console, max(20, console.width - _MARGIN)):
+                row.rstrip()
                 console.print(styled((heading.ljust(_MARGIN), "bold blue"), row), soft_wrap=True)
                 heading = ""
         step = line.step

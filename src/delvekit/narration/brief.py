@@ -66,7 +66,7 @@ def _goes_without_saying(acted: events.Acted, queue: deque[Event]) -> bool:
 
 def _initiative(rolled: list[events.InitiativeRolled]) -> LogLine:
     rolled.sort(key=lambda event: -event.total)
-    each: list[Piece] = [[name(event.actor), " ", initiative(event)] for event in rolled]
+    each: list[Piece] = [[name(event.actor), " (", initiative(event), ")"] for event in rolled]
     return say("plain", "Initiative: ", listing(each, ", "), ".")
 
 
@@ -78,7 +78,7 @@ def _damage(queue: deque[Event]) -> LogLine:
     queue.extendleft(reversed(parts[len(own) :]))
     hurt, left = queue[0] if queue else None, ""
     if isinstance(hurt, events.Hurt) and hurt.target == own[0].target:
-        as_rolled = hurt.amount == sum(part.wounds for part in own)
+        as_rolled = hurt.amount == sum(part.wounds for part in own if not part.resolved)
         if as_rolled and not (hurt.absorbed or hurt.nonlethal):
             left = hp_left(hurt)
             queue.popleft()

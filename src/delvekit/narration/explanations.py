@@ -37,6 +37,10 @@ _STATS = {
 }
 
 
+# These are on or off, so their values mean nothing to a reader.
+SWITCHES = ("damage_halved", "damage_doubled", "immunity")
+
+
 def why_not(line: Line) -> str:
     """Why a bonus did not count. Empty if it did."""
     return _REASONS[line.cause].format(line.detail) if line.cause else ""
@@ -56,9 +60,9 @@ def amount_text(line: Line) -> str:
 
 def source_text(line: Line) -> str:
     """Where a bonus comes from, with its type, its condition and what its dice showed."""
-    condition = "" if line.condition == line.source.casefold() else line.condition
-    rolled = "" if line.rolled is None else f"{line.dice} rolled {line.rolled}"
-    asides = ", ".join(filter(None, (line.type, condition, rolled)))
+    unsaid = [word for word in (line.type, line.condition) if word not in line.source.casefold()]
+    rolled = [] if line.rolled is None else [f"{line.dice} rolled {line.rolled}"]
+    asides = ", ".join(unsaid + rolled)
     return f"{line.source} ({asides})" if asides else line.source
 
 
@@ -90,7 +94,12 @@ def step_name(step: Step) -> str:
         return _CAUSES.get(step.cause, stat_name(step.cause))
     if step.cause == "modifier":
         return f"{step.breakdown.stat} modifier"
-    return _STATS.get(step.cause, stat_name(step.cause))
+    return role_name(step.cause)
+
+
+def role_name(stat: str) -> str:
+    """A stat by the part that it plays in a roll: `damage` is "bonus damage"."""
+    return _STATS.get(stat, stat_name(stat))
 
 
 def step_row(step: Step) -> Row:

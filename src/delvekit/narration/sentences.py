@@ -91,6 +91,12 @@ def _(event: events.Swapped) -> LogLine:
 
 
 @tell.register
+def _(event: events.Moved) -> LogLine:
+    way = f" {event.gait or 'move'}s {count(len(event.path) - 1, 'cell')}."
+    return say("note", name(event.actor), way)
+
+
+@tell.register
 def _(event: events.Fled) -> LogLine:
     return say("plain", name(event.actor), " ", outcome("flees"), ".", step="Escape")
 
@@ -204,7 +210,14 @@ def wounds(event: events.Wounded) -> Span:
 
 def damage(parts: list[events.Wounded]) -> list[Piece]:
     """Such as "Hero takes 4 slashing and 2 fire damage from Burning"."""
-    amounts: list[Piece] = [[wounds(part), " ", part.type] for part in parts]
+    telling = [part for part in parts if part.wounds] or parts
+    dealt: list[Piece] = [[wounds(part), " ", part.type] for part in telling if not part.resolved]
+    amounts: list[Piece] = [[listing(dealt), " damage"]] if dealt else []
+    amounts += [
+        [wounds(part), f" {part.type} wound", "" if part.wounds == 1 else "s"]
+        for part in telling
+        if part.resolved
+    ]
     sources = dict.fromkeys(
         line.source
         for part in parts
@@ -214,7 +227,7 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
     )
     causes: list[Piece] = [Span(source, "effect") for source in sources]
     origin = causes and [" from ", listing(causes)]
-    return [name(parts[0].target), " takes ", listing(amounts), " damage", origin]
+    return [name(parts[0].target), " takes ", listing(amounts), origin]
 
 
 @tell.register
@@ -225,13 +238,13 @@ def _(event: events.Wounded) -> LogLine:
 @tell.register
 def _(event: events.WoundsResolved) -> LogLine:
     these = count(event.wounds, f"{event.type} wound")
+    free = f"The {these} {'costs' if event.wounds == 1 else 'cost'} no HP"
     if event.times == 0:
         text = f"With {these}, nothing happens: it takes {event.per}."
+    elif event.per == 1:
+        text = f"{free}: {'it' if event.wounds == 1 else 'each one'} has an effect instead."
     else:
-        rate = "wound" if event.per == 1 else f"{event.per} wounds"
-        times = {1: "once", 2: "twice"}.get(event.times, f"{event.times} times")
-        cost = "costs no HP, but takes" if event.wounds == 1 else "cost no HP, but take"
-        text = f"The {these} {cost} effect once for every {rate}: {times}."
+        text = f"{free}: every {event.per} have an effect instead, which makes {event.times}."
     return say("effect" if event.times else "miss", text, depth=1, step="Wounds")
 
 

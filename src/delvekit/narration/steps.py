@@ -7,9 +7,11 @@ from fractions import Fraction
 from delvekit.combat import events
 from delvekit.combat.events import Event, Step
 from delvekit.narration.explanations import (
+    SWITCHES,
     amount_text,
     in_order,
     needs_steps,
+    role_name,
     source_text,
     split_dice,
     step_name,
@@ -17,19 +19,27 @@ from delvekit.narration.explanations import (
 )
 from delvekit.narration.lines import LogLine, Piece, Tone, say
 from delvekit.narration.sentences import figure, name, needs, outcome, tell, thrown, wounds
-from delvekit.narration.words import capital, number, stat_name
+from delvekit.narration.words import capital, number
 from delvekit.stats import Breakdown
+
+_STOPS = ", but damage stops at 0"
 
 
 def narrate_steps(happened: Iterable[Event]) -> list[LogLine]:
     """Events with every roll and sum written out. Each line names its `step` of the rules."""
-    return [line for event in happened for line in _lines(event)]
+    lines: list[LogLine] = []
+    acted = None
+    for event in happened:
+        acted = event if isinstance(event, events.Acted) else acted
+        lines += _lines(event, acted)
+    return lines
 
 
-def _lines(event: Event) -> list[LogLine]:
+def _lines(event: Event, acted: events.Acted | None) -> list[LogLine]:
     match event:
         case events.AttackRolled():
-            return _under("To hit", _strike(event))
+            announced = acted and (acted.name, acted.targets) == (event.name, (event.target,))
+            return _under("To hit", _strike(event, bool(announced)))
         case events.Wounded():
             return _under("Damage", [_damage(event), *_notes(event.steps)])
     line = tell(event)
@@ -40,16 +50,15 @@ def _under(step: str, lines: Iterable[LogLine]) -> list[LogLine]:
     return [replace(line, depth=1, step=step) for line in lines]
 
 
-def _strike(event: events.AttackRolled) -> Iterator[LogLine]:
+def _strike(event: events.AttackRolled, announced: bool) -> Iterator[LogLine]:
     if event.roll is None:
         yield say(
             "hit", event.name, " ", outcome("hits"), " ", name(event.target), " with no roll."
         )
         return
     die = f"a d{event.high}" if event.low == 1 else f"a roll of {event.low} to {event.high}"
-    yield say(
-        "plain", event.name, " needs ", needs(event), f" on {die} to hit ", name(event.target), ":"
-    )
+    aim: Piece = [] if announced else [" to hit ", name(event.target), " with ", event.name]
+    yield say("plain", name(event.actor), " needs ", needs(event), f" on {die}", aim, ":")
     steps = needs_steps(event)
     start = f"{event.base} base" if event.base or not steps else ""
     yield say("plain", _sum(start, event.base, steps), f" = {event.needs}")
@@ -65,8 +74,7 @@ def _damage(event: events.Wounded) -> LogLine:
     what = capital(event.type) + (f" {event.dice}" if split_dice(event.dice)[0] else "")
     working = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
     exact = _result(event.roll, event.steps)
-    stopped = bool(event.steps) and event.steps[-1].cause == "floor"
-    equals = ": " if stopped else " = "
+    equals = ": " if working[-1] == _STOPS else " = "
     if exact != event.wounds:
         equals = f" = {number(exact)}, rounded to "
     noun = " wound" if event.wounds == 1 else " wounds"
@@ -125,24 +133,34 @@ def _result(start: int, steps: Iterable[Step]) -> Fraction:
 
 def _sum(first: str, start: int, steps: tuple[Step, ...]) -> list[Piece]:
     """The steps in a row, with a subtotal wherever the usual order of operations would mislead."""
+    steps = (
+        tuple(step for step in steps if step.amount != (1 if step.multiplies else 0))
+        if first
+        else steps
+    )
     pieces: list[Piece] = [first]
+    is_sum = " + " in first or " - " in first
     for place, step in enumerate(steps):
         so_far = number(_result(start, steps[:place]))
         if step.cause == "floor":
-            pieces.append(f" = {so_far}, but damage stops at 0")
+            pieces += [f" = {so_far}", _STOPS]
             continue
-        if place and steps[place - 1].cause == "floor":
-            pieces.append(";")
-        elif place and step.multiplies != steps[place - 1].multiplies:
-            pieces.append(f" = {so_far};")
-        if step.multiplies:
-            sign, size = " × ", step.amount
-        elif place or first:
-            sign, size = " - " if step.amount < 0 else " + ", abs(step.amount)
-        else:
-            sign, size = "", step.amount
-        pieces += [sign, figure(number(size), step.breakdown), " ", step_name(step)]
+        if step.multiplies and is_sum:
+            pieces.append(";" if place and steps[place - 1].cause == "floor" else f" = {so_far};")
+        pieces += _term(step, leading=not (place or first))
+        is_sum = not step.multiplies
     return pieces
+
+
+def _term(step: Step, *, leading: bool) -> list[Piece]:
+    sign, size = " - " if step.amount < 0 else " + ", number(abs(step.amount))
+    if step.multiplies:
+        sign, size = " × ", number(step.amount)
+    elif step.breakdown is not None and step.amount == -step.breakdown.value > 0:
+        sign, size = " - ", f"({step.breakdown.value})"  # A defence below 0 helps the attacker.
+    if leading:
+        sign = sign.strip(" +")
+    return [sign, figure(size, step.breakdown), " ", step_name(step)]
 
 
 def _notes(steps: Iterable[Step]) -> Iterator[LogLine]:
@@ -152,27 +170,20 @@ def _notes(steps: Iterable[Step]) -> Iterator[LogLine]:
 
 
 def _note(breakdown: Breakdown) -> Iterator[LogLine]:
-    """A stat's own sum, unless it is only its base."""
-    title = capital(stat_name(breakdown.stat))
-    terms = [
-        f"{amount_text(line)} from {source_text(line)}"
-        for line in in_order(breakdown.lines)
-        if line.counted
-    ]
-    if terms or breakdown.formula:
-        if breakdown.base or breakdown.formula:
-            terms.insert(
-                0,
-                f"{number(breakdown.base)} from {breakdown.formula}"
-                if breakdown.formula
-                else f"{number(breakdown.base)} base",
-            )
-        if breakdown.unclamped is not None:
-            terms.append("held at its limit")
-        yield say("note", f"{title} {breakdown.value}: {', '.join(terms)}.")
+    """A stat's own sum, unless it is only its base, and the bonuses that did not count."""
+    stat = role_name(breakdown.stat)
+    counted = [line for line in in_order(breakdown.lines) if line.counted]
+    if breakdown.stat in SWITCHES and counted:
+        yield say("note", f"{capital(stat)} from {', '.join(map(source_text, counted))}.")
+    elif counted or breakdown.formula:
+        base = f"from {breakdown.formula}" if breakdown.formula else "base"
+        terms = [f"{number(breakdown.base)} {base}"] if breakdown.base or breakdown.formula else []
+        terms += [f"{amount_text(line)} from {source_text(line)}" for line in counted]
+        terms += [] if breakdown.unclamped is None else ["held at its limit"]
+        yield say("note", f"{capital(stat)} {breakdown.value}: {', '.join(terms)}.")
     for line in breakdown.lines:
         if not line.counted:
-            bonus = f"{amount_text(line)} {stat_name(breakdown.stat)} from {source_text(line)}"
-            yield say("note", f"Not counted: {bonus}, as {why_not(line)}.")
+            bonus = stat if breakdown.stat in SWITCHES else f"{amount_text(line)} {stat}"
+            yield say("note", f"Not counted: {bonus} from {source_text(line)}, as {why_not(line)}.")
     for each in breakdown.inputs:
         yield from _note(each)
