@@ -51,7 +51,7 @@ def extensions() -> list[Extension]:
             [*leave_the_rest, *modules],
             opt_level="2",
             debug_level="0",
-            group_name="delvekit.engine",
+            group_name="delvekit",
         )
     except (Exception, SystemExit) as error:  # mypyc reports its errors by exiting.
         fall_back(error)
@@ -62,6 +62,7 @@ class BuildAllOrNothing(build_ext):
     """The compiled modules share one library, so a failure must leave none of them behind."""
 
     def run(self) -> None:
+        self.parallel = True  # Each module's small loader builds while the library does.
         try:
             super().run()
         except Exception as error:  # A missing compiler fails differently on each platform.

@@ -180,8 +180,8 @@ def test_lines_and_events_survive_json(fights):
 
 def test_a_player_never_hears_the_name_of_a_hidden_effect(swing):
     happened = swing([2], own=["hex", "Charm; ATK: 1 luck"])
-    hex = events.WhichEffect("hex", "Hex", 1, secret=True)
-    happened.append(events.EffectEnded(events.Who(1, "Ugluk"), hex, "expired"))
+    curse = events.WhichEffect("hex", "Hex", 1, secret=True)
+    happened.append(events.EffectEnded(events.Who(1, "Ugluk"), curse, "expired"))
     assert "Hex" in repr(narrate(happened))
     heard = without_secrets(happened)
     assert "Hex" not in repr(heard)
