@@ -145,7 +145,8 @@ def test_a_label_is_named_by_its_leading_description(read):
         ("REGEN: [HLVL]", "Regains (half the user's level) HP as each turn starts."),
         (
             "DMG: 1; IF: Wounded; IFT: SIZE (>= large); DMG: 2",
-            "+1 damage. If the bearer is wounded and the other actor is large or larger: +2 damage.",
+            "+1 damage. "
+            "If the bearer is wounded and the other actor is large or larger: +2 damage.",
         ),
         ("IF: pron; AC: 1", '"AC: 1" never applies, since "IF: pron" cannot be read.'),
     ],
@@ -161,9 +162,13 @@ def test_a_label_is_refused_only_for_length(read, text):
 
 
 PIECES = st.sampled_from(
-    "ATK|DMG|AC|IMMUNE|RESIST|COVER1|IF|IFT|atk|:|: |; |,| |(|)|[|]|!|-|+|\u2013|\u00a0|\u200b|2|10|"
-    "d6|1d4|[STR]|[-HLVL]|fire|cold|iron|all|melee|morale|Prone|pron|Wounded|TYPE|SIZE|CUSTOM|"
-    "Specific Type|>=|large|undead|Bless".split("|")
+    [
+        *("ATK", "DMG", "AC", "IMMUNE", "RESIST", "COVER1", "IF", "IFT", "atk", ":", ": ", "; "),
+        *", ()[]!-+\u2013\u00a0\u200b",
+        *("2", "10", "d6", "1d4", "[STR]", "[-HLVL]", "fire", "cold", "iron", "all", "melee"),
+        *("morale", "Prone", "pron", "Wounded", "TYPE", "SIZE", "CUSTOM", "Specific Type", ">="),
+        *("large", "undead", "Bless", "ATK: ", "DMG: ", "RESIST: ", "IFT: "),
+    ]
 )
 TEXTS = st.lists(PIECES | st.text(max_size=2), max_size=14).map("".join) | st.text(max_size=40)
 

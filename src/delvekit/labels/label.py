@@ -80,6 +80,10 @@ class Label:
 
     def describe(self) -> str:
         """What it does, in plain words."""
+        return self._meaning
+
+    @cached_property
+    def _meaning(self) -> str:
         return wording.describe(self.components, self.vocabulary)
 
     def __str__(self) -> str:

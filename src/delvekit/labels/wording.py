@@ -34,13 +34,14 @@ def describe(components: Iterable[Component], vocabulary: Vocabulary) -> str:
 
 
 def meaning_of(condition: Condition, vocabulary: Vocabulary) -> str:
-    """A condition's own account of itself, or else its label's."""
-    if condition.meaning:
-        return condition.meaning.rstrip(".")
-    return ", ".join(
-        _modifier(part, vocabulary) if isinstance(part, Modifier) else str(part)
-        for part in components_of(condition, vocabulary)
-    )
+    """A condition's own account of itself, and its label's numbers if that has none."""
+    meaning = condition.meaning.rstrip(".")
+    parts = components_of(condition, vocabulary)
+    if meaning:
+        told = any(character.isdigit() for character in meaning)
+        parts = [part for part in parts if isinstance(part, Modifier) and part.value and not told]
+    words = (_modifier(p, vocabulary) if isinstance(p, Modifier) else str(p) for p in parts)
+    return ": ".join(filter(None, [meaning, ", ".join(words)]))
 
 
 def subject_of(tag: Tag) -> str:

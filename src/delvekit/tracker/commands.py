@@ -5,10 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from delvekit.errors import DelvekitError
+from delvekit.packs.specs.actions import Ability
 
 MAX_COMBATANTS = 500
 MAX_NAME = 100
 MAX_NUMBER = 1_000_000
+MAX_EFFECTS = 100  # on one combatant
+MAX_PRESETS = 2000
 MAX_ROLLS = 100
 MAX_TEXT = 2000
 
@@ -37,6 +40,16 @@ class _Rolled(_Model):
     """Dice thrown at the table, in order, before bonuses. The tracker rolls any that are left."""
 
 
+class Weapon(_Model):
+    """One of a typed-in combatant's attacks."""
+
+    name: Name
+    damage: Text
+    range: Literal["melee", "ranged"] = "melee"
+    attack: Number = 0
+    strikes: Annotated[int, Field(ge=1, le=100)] = 1
+
+
 class Sheet(_Model):
     """A combatant that is typed in, and not taken from a pack."""
 
@@ -48,6 +61,10 @@ class Sheet(_Model):
     """Melee and ranged attack."""
     damage: Text = ""
     """Such as "slashing 1d8+2". It gives the combatant the actions "melee" and "ranged"."""
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=20)] = ()
+    multiattack: bool = False
+    """Whether it makes all of its weapons' attacks in one turn."""
+    primes: Annotated[tuple[Ability, ...], Field(max_length=6)] = ()
     stats: Annotated[dict[Name, Number], Field(max_length=100)] = {}
     labels: Annotated[tuple[Text, ...], Field(max_length=20)] = ()
     race: Word = ""
@@ -147,6 +164,14 @@ class EndFight(_Model):
     type: Literal["end-fight"] = "end-fight"
 
 
+class Rest(_Model):
+    """Give back all HP, other pools and limited uses."""
+
+    type: Literal["rest"] = "rest"
+    combatants: Ids = ()
+    """Every friend, if empty."""
+
+
 class Attack(_Rolled):
     """One attack, with all that follows from it."""
 
@@ -165,7 +190,8 @@ class Damage(_Rolled):
     target: Id
     damage: Text
     """Such as "7", "2d6 fire" or "slashing 1d8+2, poison 3"."""
-    source: Id | None = None
+    halved: bool = False
+    """As after a successful save."""
 
 
 class Heal(_Rolled):
@@ -183,6 +209,8 @@ class _Test(_Rolled):
     combatant: Id
     ability: Name
     challenge: Number = 0
+    dc: Number | None = None
+    """The total that is needed, in place of the ruleset's target and the challenge."""
     prime: bool | None = None
     """Whether the ability is a prime. The creature says, if null."""
 
@@ -248,15 +276,20 @@ class RemoveEffect(_Model):
     effect: Id
 
 
-class SavePreset(_Model):
-    """Add an entry to the campaign effects list, or replace one."""
+class ListedEffect(_Model):
+    """An effect as the campaign's list holds it."""
 
-    type: Literal["save-preset"] = "save-preset"
-    preset: Id | None = None
     label: Text
     duration: Amount = 0
     hidden: bool = False
     expiry: Expiry = "never"
+
+
+class SavePreset(ListedEffect):
+    """Add an entry to the campaign effects list, or replace one."""
+
+    type: Literal["save-preset"] = "save-preset"
+    preset: Id | None = None
 
 
 class RemovePreset(_Model):
@@ -264,6 +297,40 @@ class RemovePreset(_Model):
 
     type: Literal["remove-preset"] = "remove-preset"
     preset: Id
+
+
+class ResumedEffect(ListedEffect):
+    """An effect in a fight that is resumed. It names combatants by their places in it, from 1."""
+
+    state: State = "on"
+    source: Id | None = None
+    targets: Ids = ()
+    """A place past the end of the list is someone who has left."""
+
+
+class ResumedCombatant(_Model):
+    """A combatant in a fight that is resumed."""
+
+    sheet: Sheet
+    faction: Faction = "foe"
+    hidden: bool = False
+    initiative: Initiative | None = None
+    active: bool = False
+    wounds: Amount = 0
+    temporary_hp: Amount = 0
+    nonlethal: Amount = 0
+    effects: Annotated[tuple[ResumedEffect, ...], Field(max_length=MAX_EFFECTS)] = ()
+
+
+class Resume(_Model):
+    """Take up an imported campaign: add to the effects list, and put its fight in place of this."""
+
+    type: Literal["resume"] = "resume"
+    version: Literal[1] = 1
+    presets: Annotated[tuple[ListedEffect, ...], Field(max_length=MAX_PRESETS)] = ()
+    round: Amount = 0
+    combatants: Annotated[tuple[ResumedCombatant, ...], Field(max_length=MAX_COMBATANTS)] = ()
+    """With none, the present fight stays."""
 
 
 class Undo(_Model):
@@ -290,6 +357,7 @@ Command = Annotated[
     | NextTurn
     | NextRound
     | EndFight
+    | Rest
     | Attack
     | Damage
     | Heal
@@ -300,6 +368,7 @@ Command = Annotated[
     | RemoveEffect
     | SavePreset
     | RemovePreset
+    | Resume
     | Undo
     | Redo,
     Field(discriminator="type"),

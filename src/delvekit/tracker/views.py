@@ -18,6 +18,7 @@ class Event:
     text: str
     details: tuple[str, ...] = ()
     """The breakdown, a line at a time."""
+    undone: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,3 +133,5 @@ class PlayerView:
     combatants: tuple[PlayerCombatant, ...]
     last_event: int
     """In the players' log, which is numbered on its own."""
+    log: tuple[Event, ...]
+    """Its latest lines. An undo, or hiding something, withdraws the lines about it."""

@@ -1,0 +1,93 @@
+"""A tracker that is written to its file as part of each command."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from delvekit.errors import DelvekitError
+from delvekit.packs import Pack
+from delvekit.saves.store import Format, Parts, Receipt, SaveError, Store
+from delvekit.tracker import Command, Event, Tracker
+from delvekit.tracker.commands import read_command
+from delvekit.tracker.log import Entry
+
+FORMAT = Format("tracker", version=1)
+
+
+class SavedTracker:
+    """Get one from `create` or `open`. A command that cannot be stored is not carried out."""
+
+    def __init__(self, store: Store, tracker: Tracker) -> None:
+        self.store = store
+        self.tracker = tracker
+        self._sending: tuple[str | None, Any] = (None, None)
+        tracker.keeper = self._keep
+
+    @classmethod
+    def create(
+        cls, path: Path, pack: Pack, *, seed: int = 0, name: str = "", ruleset: str | None = None
+    ) -> Self:
+        tracker = Tracker(pack, seed=seed, name=name, ruleset=ruleset)
+        return cls(Store.create(Path(path), FORMAT, tracker.to_parts()), tracker)
+
+    @classmethod
+    def open(cls, path: Path, pack: Pack) -> Self:
+        store = Store.open(Path(path), FORMAT)
+        try:
+            return cls(store, _read(store, pack))
+        except BaseException:
+            store.close()
+            raise
+
+    def send(self, command: Command | Mapping[str, Any], command_id: str | None = None) -> Receipt:
+        """Carry out a command. One that is sent again with the same id is not repeated."""
+        read = read_command(command)
+        data = None if command_id is None else read.model_dump(mode="json")
+        if receipt := self.store.receipt(command_id, data):
+            return receipt
+        self._sending = command_id, data
+        try:
+            return self._receipt(lambda: self.tracker.send(read))
+        finally:
+            self._sending = None, None
+
+    def bring(self, files: Mapping[str, str]) -> Receipt:
+        """Take in an importer's files, which the save then holds."""
+        return self._receipt(lambda: self.tracker.bring(files))
+
+    def events(self, since: int = 0, last: int | None = None) -> list[tuple[int, Event]]:
+        events = self.tracker.events(since)
+        return [(each.number, each) for each in events if last is None or each.number <= last]
+
+    def player_events(self, since: int = 0) -> list[tuple[int, Event]]:
+        return [(each.number, each) for each in self.tracker.player_events(since)]
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _receipt(self, change: Callable[[], object]) -> Receipt:
+        since = self.store.last_event
+        change()
+        return Receipt(since, self.store.last_event)
+
+    def _keep(self, parts: Parts, entries: list[Entry]) -> None:
+        id, command = self._sending
+        self.store.commit(parts, map(Entry.to_data, entries), command_id=id, command=command)
+
+
+def _read(store: Store, pack: Pack) -> Tracker:
+    try:
+        log = [Entry.from_data(data) for _, data in store.events()]
+        return Tracker.from_parts(pack, store.parts(), log)
+    except SaveError:
+        raise
+    except DelvekitError as error:
+        raise SaveError(store.path, "save-pack", f"{error} The file is unchanged.") from error
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise SaveError(store.path, "save-damaged") from error

@@ -1,0 +1,67 @@
+"""The GM's log and the players', which are written together and numbered apart."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from delvekit.tracker.views import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One happening, as each audience is told it."""
+
+    round: int
+    kind: str
+    text: str
+    details: tuple[str, ...] = ()
+    public: str = ""  # what players are told, if anything
+    public_round: int = 0
+    topics: tuple[str, ...] = ()  # the combatants and effects that `public` speaks of
+    step: int = 0  # the command that it is part of, or that it undoes or redoes
+
+    def to_data(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        entry = cls(**data)
+        return replace(entry, details=tuple(entry.details), topics=tuple(entry.topics))
+
+
+def topic(combatant: int, effect: int = 0) -> str:
+    return f"{combatant}.{effect}" if effect else str(combatant)
+
+
+class Log:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._public: list[Entry] = []
+        self._undone: set[int] = set()
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.entries.append(entry)
+            if entry.public:
+                self._public.append(entry)
+            if entry.kind == "undo":
+                self._undone.add(entry.step)
+            elif entry.kind == "redo":
+                self._undone.discard(entry.step)
+
+    def events(self, since: int) -> tuple[Event, ...]:
+        since = max(0, since)
+        return tuple(self._event(n, each) for n, each in enumerate(self.entries[since:], since + 1))
+
+    def _event(self, number: int, entry: Entry) -> Event:
+        event = Event(number, entry.round, entry.kind, entry.text, entry.details)
+        undone = entry.step in self._undone and entry.kind not in ("undo", "redo")
+        return replace(event, undone=True) if undone else event
+
+    def latest_public(self, since: int, withheld: Collection[str]) -> Iterator[Event]:
+        """The players' lines, newest first."""
+        hidden = set(withheld)
+        for number in range(len(self._public), max(0, since), -1):
+            entry = self._public[number - 1]
+            if entry.step not in self._undone and hidden.isdisjoint(entry.topics):
+                yield Event(number, entry.public_round, entry.kind, entry.public)

@@ -1,0 +1,71 @@
+"""One command being carried out: the board, its dice, and what is said of it."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from delvekit.combat import Event, Resolver
+from delvekit.dice import Rolls
+from delvekit.model import Actor, AppliedEffect
+from delvekit.narration import narrate_steps
+from delvekit.narration.sentences import tell
+from delvekit.tracker.board import Board
+from delvekit.tracker.hearsay import hearsay
+from delvekit.tracker.log import Entry, topic
+
+
+class Referee:
+    def __init__(self, board: Board, rolls: Rolls, step: int = 0) -> None:
+        self.board = board
+        self.rolls = rolls
+        self.entries: list[Entry] = []
+        self.summary = ""  # for the Undo button; by default, the first entry
+        self._step = step
+        self._events: list[Event] = []
+        self.resolver = Resolver(rolls, self._events)
+
+    def say(
+        self,
+        kind: str,
+        text: str,
+        *,
+        details: Iterable[str] = (),
+        public: str = "",
+        topics: Iterable[str] = (),
+    ) -> None:
+        """Add a line for the GM. Players are told only `public`."""
+        self.report()
+        self._write(kind, text, tuple(details), public, tuple(topics))
+
+    def announce(
+        self, kind: str, text: str, actor: Actor, effect: AppliedEffect | None = None
+    ) -> None:
+        """Add a line that players also get, unless the actor or the effect is hidden."""
+        secret = self.board.get(actor.id).hidden or (effect is not None and not effect.visible)
+        topics = [topic(actor.id), *([topic(actor.id, effect.number)] if effect else [])]
+        self.say(kind, text, public="" if secret else text, topics=topics)
+
+    def withhold(self, subject: str, hidden: bool) -> None:
+        """Withdraw the players' lines on a topic, or give them back."""
+        notes = self.board.notes
+        notes.withheld = [each for each in notes.withheld if each != subject] + [subject] * hidden
+
+    def report(self) -> None:
+        """Put into words what the engine has done so far."""
+        events, self._events[:] = self._events.copy(), []
+        for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
+            text = tell(event).text
+            details = tuple(line.text for line in narrate_steps([event]) if line.text != text)
+            self._write(_kind(type(event).__name__), text, details, public, topics)
+
+    def _write(
+        self, kind: str, text: str, details: tuple[str, ...], public: str, topics: tuple[str, ...]
+    ) -> None:
+        now, shown = self.board.order.round, self.board.notes.shown_round
+        topics = topics if public else ()
+        self.entries.append(Entry(now, kind, text, details, public, shown, topics, self._step))
+
+
+@cache
+def _kind(name: str) -> str:
+    return re.sub(r"\B(?=[A-Z])", "-", name).lower()

@@ -1,0 +1,77 @@
+"""What a GM types, as the engine's own creatures and damage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from delvekit.dice import parse_dice
+from delvekit.errors import DelvekitError, PackError
+from delvekit.files import plain, slug
+from delvekit.model import Action, Creature, DamagePart
+from delvekit.packs import Pack
+from delvekit.tracker.commands import Sheet, Weapon
+
+
+def creature_of(sheet: Sheet, pack: Pack) -> Creature:
+    rule = pack.ruleset.to_hit
+    stats = {**sheet.stats, "max_hp": sheet.max_hp}
+    if sheet.defence is not None:
+        stats |= dict.fromkeys([rule.melee_defence, rule.ranged_defence], sheet.defence)
+    if sheet.attack is not None:
+        stats |= dict.fromkeys(["melee_attack", "ranged_attack"], sheet.attack)
+    data: dict[str, Any] = sheet.model_dump(
+        mode="json", include={"name", "labels", "primes", "race", "type", "size", "alignment"}
+    )
+    with _plainly(sheet.name):
+        creature = pack.make_creature("typed", data | {"stats": stats})
+        actions = _actions(sheet, pack)
+    return replace(creature, id="", actions=actions)
+
+
+def _actions(sheet: Sheet, pack: Pack) -> tuple[Action, ...]:
+    weapons = list(sheet.weapons)
+    if sheet.damage.strip():
+        weapons.append(Weapon(name="Melee", damage=sheet.damage))
+        weapons.append(Weapon(name="Ranged", damage=sheet.damage, range="ranged"))
+    actions: dict[str, Action] = {}
+    for place, weapon in enumerate(weapons, 1):
+        id = slug(weapon.name) or "attack"
+        while id in actions:
+            id += f"-{place}"
+        data = weapon.model_dump()
+        if _untyped(weapon.damage, pack):  # A weapon's damage is of the ruleset's first type.
+            data["damage"] = f"{next(iter(pack.ruleset.vocabulary.damage_types))} {weapon.damage}"
+        actions[id] = pack.make_action(id, data)
+    each = tuple(actions.values())
+    if sheet.multiattack and len(sheet.weapons) > 1:
+        steps = each[: len(sheet.weapons)]
+        return (Action(id="multiattack", name="Multiattack", sequence=steps), *each)
+    return each
+
+
+def damage_of(text: str, pack: Pack) -> tuple[DamagePart, ...]:
+    """Damage such as "2d6 fire". Dice alone are of no type."""
+    if untyped := _untyped(text, pack):
+        return untyped
+    with _plainly("The damage"):
+        parts = pack.make_action("damage", {"damage": text}).damage
+    if not parts:
+        raise DelvekitError('Say how much damage, as in "7" or "2d6 fire".')
+    return parts
+
+
+def _untyped(text: str, pack: Pack) -> tuple[DamagePart, ...]:
+    with suppress(DelvekitError):
+        return (DamagePart(pack.ruleset.vocabulary, (), parse_dice(plain(text))),)
+    return ()
+
+
+@contextmanager
+def _plainly(what: str) -> Iterator[None]:
+    """The loader's complaints, without the file and key that a GM never wrote."""
+    try:
+        yield
+    except PackError as error:
+        causes = (f"{each.cause.rstrip('.')}. {each.fix}".strip() for each in error.problems)
+        raise DelvekitError(f"{what}: {' '.join(causes)}") from None
