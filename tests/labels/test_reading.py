@@ -144,9 +144,8 @@ def test_a_label_is_named_by_its_leading_description(read):
         ("IMMUNE: poison prone", "Takes no poison damage and cannot be prone."),
         ("REGEN: [HLVL]", "Regains (half the user's level) HP as each turn starts."),
         (
-            "DMG: 1; IF: Wounded; IFT: SIZE (>= large); DMG: 2",
-            "+1 damage. "
-            "If the bearer is wounded and the other actor is large or larger: +2 damage.",
+            "DMG: 1; IF: Prone; IFT: SIZE (>= large); DMG: 2",
+            "+1 damage. If the bearer is prone and the other actor is large or larger: +2 damage.",
         ),
         ("IF: pron; AC: 1", '"AC: 1" never applies, since "IF: pron" cannot be read.'),
     ],

@@ -1,0 +1,131 @@
+"""A Fantasy Grounds file as a tree of records."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from delvekit.errors import DelvekitError, LimitError
+from delvekit.files import MAX_FILE_BYTES, decode, plain
+
+MAX_UNPACKED_BYTES = MAX_FILE_BYTES  # of a module's XML; its pictures are never unpacked
+MAX_DEPTH = 100
+MAX_ELEMENTS = 1_000_000
+
+_DATA_FILES = ("db.xml", "client.xml", "common.xml")
+_NOT_RECORDS = ("public", "holder")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,6}(?:\.[0-9]+)?")
+# Fantasy Grounds writes Windows-1252 bytes as character references: &#146; is an apostrophe.
+_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+_CONTROL_REFERENCE = re.compile(r"&#(?:0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
+
+
+@dataclass(frozen=True)
+class Record:
+    element: Element
+
+    @property
+    def id(self) -> str:
+        return self.element.tag
+
+    def has(self, path: str) -> bool:
+        return self.element.find(path) is not None
+
+    def text(self, *paths: str) -> str:
+        """The first of these fields that holds anything, on one line."""
+        for path in paths:
+            field = self.element.find(path)
+            text = "" if field is None else " ".join(field.itertext())
+            if text := " ".join(text.translate(_WINDOWS).replace("\\n", " ").split()):
+                return text
+        return ""
+
+    def decimal(self, *paths: str) -> float | None:
+        """The number that a field starts with, as 15 in "15, touch 12"."""
+        found = (_NUMBER.match(plain(self.text(path))) for path in paths)
+        return next((float(number[0]) for number in found if number), None)
+
+    def number(self, *paths: str) -> int | None:
+        value = self.decimal(*paths)
+        return None if value is None else int(value)
+
+    def records(self, *paths: str) -> Iterator["Record"]:
+        """The entries of these lists, whatever categories they are filed under."""
+        for path in paths:
+            for holder in self.element.iterfind(path):
+                yield from _entries(holder)
+
+    def descendants(self) -> Iterator["Record"]:
+        return map(Record, self.element.iter())
+
+
+def _entries(holder: Element) -> Iterator[Record]:
+    for child in holder:
+        if child.tag == "category":
+            yield from _entries(child)
+        elif child.tag not in _NOT_RECORDS and len(child):
+            yield Record(child)
+
+
+def read_roots(data: bytes, name: str) -> list[Record]:
+    """The root of an XML file, or of each data file in a module."""
+    if not data.startswith(b"PK"):
+        return [_parse(data, name)]
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as module:
+            return list(_unpack(module, name))
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise DelvekitError(f"{name} is a zip that is damaged or encrypted: {error}.") from None
+
+
+def _unpack(module: zipfile.ZipFile, name: str) -> Iterator[Record]:
+    members = [
+        m for m in module.infolist() if PurePosixPath(m.filename).name.lower() in _DATA_FILES
+    ]
+    if not members:
+        raise DelvekitError(f"{name} holds no db.xml or client.xml, so it is not a module.")
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} unpacks to too much XML: the limit is {MAX_UNPACKED_BYTES // 2**20} MiB."
+        )
+    for member in members:
+        # Only these methods unpack a bounded amount at a time, whatever size the zip declares.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise DelvekitError(f"{name} is not compressed as a module is. Zip it with Deflate.")
+        with module.open(member) as file:
+            yield _parse(file.read(member.file_size), f"{name}/{member.filename}")
+
+
+def _parse(data: bytes, name: str) -> Record:
+    # The declared encoding is often wrong, so the bytes decide. Blank lines go after the
+    # declaration's place, which keeps line numbers true.
+    text = re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", decode(data, name))
+    if text.count("<") > 2 * MAX_ELEMENTS:
+        raise LimitError(f"{name} has too many elements: the limit is {MAX_ELEMENTS}.")
+    try:
+        root: Element = fromstring(_CONTROL_REFERENCE.sub(" ", text), forbid_dtd=True)
+    except DefusedXmlException:
+        raise DelvekitError(
+            f"{name} has a DOCTYPE, which Fantasy Grounds never writes. Remove it."
+        ) from None
+    except ParseError as error:
+        cause = str(error).partition(": line")[0]
+        raise DelvekitError(
+            f"{name}:{error.position[0]}: This is not valid XML: {cause}. "
+            "Give a campaign's db.xml, a module's client.xml, or a .mod file."
+        ) from None
+    if root.tag != "root":
+        raise DelvekitError(f"{name} is not from Fantasy Grounds: it does not start with <root>.")
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        raise LimitError(f"{name} is nested too deeply: the limit is {MAX_DEPTH} levels.")
+    return Record(root)

@@ -1,0 +1,43 @@
+"""What an import has found so far that is not itself a creature or an effect."""
+
+from dataclasses import dataclass, field
+
+from delvekit.files import slug
+from delvekit.importers.report import Skipped
+from delvekit.packs import Source
+from delvekit.packs.layers import data_layer
+from delvekit.stats import Vocabulary
+
+RULESET = "d20"
+# Damage types of other Fantasy Grounds rulesets. The pack gains those that the file uses.
+OTHER_DAMAGE_TYPES = ("force", "lightning", "necrotic", "psychic", "radiant", "thunder")
+
+
+def vocabulary_with(rules: dict[str, object]) -> Vocabulary:
+    layer = data_layer("the import", {"ruleset": RULESET, "rules": rules})
+    return Source((layer,)).load().ruleset.vocabulary
+
+
+@dataclass
+class Draft:
+    vocabulary: Vocabulary
+    skipped: list[Skipped] = field(default_factory=list)
+    labels: dict[str, list[str]] = field(default_factory=dict)  # each with where it was found
+
+    def skip(self, what: str, why: str) -> None:
+        self.skipped.append(Skipped(what, why))
+
+
+class Ids:
+    """Ids made from names, none of them twice."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, int] = {}
+
+    def take(self, name: str, fallback: str) -> str:
+        id = stem = slug(name)[:60].strip("-") or fallback
+        while id in self._taken:
+            self._taken[stem] += 1
+            id = f"{stem}-{self._taken[stem]}"
+        self._taken[id] = 1
+        return id

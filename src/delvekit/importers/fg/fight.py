@@ -1,0 +1,91 @@
+"""The fight that was in progress when a campaign was saved."""
+
+from collections.abc import Iterator
+
+from delvekit.errors import LimitError
+from delvekit.importers.fg.creatures import read_sheet
+from delvekit.importers.fg.document import Record
+from delvekit.importers.fg.draft import Draft
+from delvekit.importers.fg.effects import read_effect
+from delvekit.tracker.commands import (
+    MAX_COMBATANTS,
+    MAX_EFFECTS,
+    Faction,
+    ResumedCombatant,
+    ResumedEffect,
+    State,
+)
+
+_STATES: dict[int | None, State] = {0: "off", 2: "skip"}
+_FACTIONS: dict[str, Faction] = {"friend": "friend", "foe": "foe"}
+
+
+def read_fight(root: Record, draft: Draft) -> tuple[int, list[ResumedCombatant]]:
+    """The round, and the combatants. Old campaigns have them straight under <combattracker>."""
+    path = "combattracker/list" if root.has("combattracker/list") else "combattracker"
+    records = list(root.records(path))
+    if len(records) > MAX_COMBATANTS:
+        raise LimitError(f"The fight has {len(records)} combatants: the limit is {MAX_COMBATANTS}.")
+    places = {record.id: place for place, record in enumerate(records, 1)}
+    active = next((record for record in records if record.number("active")), None)
+    combatants = [_combatant(each, root, places, each is active, draft) for each in records]
+    return max(0, root.number("combattracker/round") or 0), combatants
+
+
+def _combatant(
+    record: Record, root: Record, places: dict[str, int], active: bool, draft: Draft
+) -> ResumedCombatant:
+    sheet = read_sheet(_with_linked_fields(record, root), draft)
+    faction = _FACTIONS.get(record.text("friendfoe"), "neutral")
+    effects = tuple(_effects(record, sheet.name, places, draft))
+    if len(effects) > MAX_EFFECTS:
+        raise LimitError(f"{sheet.name} has {len(effects)} effects: the limit is {MAX_EFFECTS}.")
+    return ResumedCombatant(
+        sheet=sheet,
+        faction=faction,
+        hidden=faction != "friend" and record.number("tokenvis") == 0,
+        initiative=record.decimal("initresult"),
+        active=active,
+        wounds=max(0, record.number("wounds") or 0),
+        temporary_hp=max(0, record.number("hptemp", "temp") or 0),
+        nonlethal=max(0, record.number("nonlethal", "subdual") or 0),
+        effects=effects,
+    )
+
+
+def _with_linked_fields(record: Record, root: Record) -> Record:
+    """A player character's race, level and the like are on the sheet that the entry links to."""
+    section, _, id = record.text("link/recordname").partition(".")
+    sheets = root.records("charsheet") if section == "charsheet" else ()
+    linked = next((each for each in sheets if each.id == id), None)
+    if linked is None:
+        return record
+    both = record.element.makeelement(record.id, {})
+    both.extend([*record.element, *linked.element])  # The first of a name is the one that is read.
+    return Record(both)
+
+
+def _effects(
+    record: Record, name: str, places: dict[str, int], draft: Draft
+) -> Iterator[ResumedEffect]:
+    def place(reference: str) -> int | None:
+        return places.get(reference.rpartition(".")[2])
+
+    for entry in record.records("effects"):
+        if (effect := read_effect(entry, f"the fight, on {name}", draft)) is None:
+            continue
+        source = entry.text("source_name")
+        if source and place(source) is None:
+            why = "It has left the fight, so the effect's bearer times it."
+            draft.skip(f'The source of "{effect.label}" on {name} ({source})', why)
+        targets = [each.text("noderef") for each in entry.records("targets")][:MAX_COMBATANTS]
+        for target in targets:
+            if place(target) is None:
+                why = "It has left the fight. The effect does not spread to others."
+                draft.skip(f'A target of "{effect.label}" on {name} ({target})', why)
+        yield ResumedEffect(
+            **effect.model_dump(),
+            state=_STATES.get(entry.number("isactive"), "on"),
+            source=place(source),
+            targets=tuple(place(target) or MAX_COMBATANTS + 1 for target in targets),
+        )
