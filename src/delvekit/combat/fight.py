@@ -48,6 +48,21 @@ def verdict(party_standing: bool, foes_standing: bool) -> str:
     return "party" if party_standing else "foes"
 
 
+class _Side:
+    def __init__(self) -> None:
+        self.standing: list[Actor] = []
+        self.fallen: list[Actor] = []
+        self.facing: list[Actor] = []
+
+    def count(self, actors: list[Actor]) -> None:
+        self.standing, self.fallen = [], []
+        for actor in actors:
+            if actor.hp > actor.nonlethal and not actor.fled:
+                self.standing.append(actor)
+            else:
+                self.fallen.append(actor)
+
+
 class Fight:
     """Call `run`, or else `start` and then one command for each turn until there is a `winner`.
 
@@ -78,8 +93,7 @@ class Fight:
         self.place = -1  # in `order`, of whoever has the turn
         self.winner = ""
         self._turn = Turn(self.resolver, self.order[0])
-        self._standing: list[list[Actor]] = [[], []]
-        self._fallen: list[list[Actor]] = [[], []]
+        self._sides = [_Side(), _Side()]
         self._gm_timed = False
 
     def start(self) -> None:
@@ -96,22 +110,22 @@ class Fight:
         for actor in self.order:
             for applied in actor.effects:
                 self._gm_timed = self._gm_timed or applied.clock != "bearer"
-        self._count()
-        if self.winner:
+        self._turn.round = round_number
+        if self._count():
             return
         if place >= len(self.order):
-            self._advance()
+            self._play_on(None)
         elif not self.order[place].can_act:
-            self._finish_turn()
+            self._play_on(self.order[place])
 
     def run(self) -> FightResult:
         """Let the tactics play every turn that is left."""
         self.start()
-        self._count()
+        if not self._count():
+            self._present(self.order[self.place])
         while not self.winner:
-            turn = self._present_turn()
-            decide(turn)
-            self._carry_out(turn)
+            decide(self._turn)
+            self._carry_out()
         attacks = self.resolver.attacks
         return FightResult(self.winner, self.round, attacks, self.party, self.foes, self.events)
 
@@ -126,10 +140,10 @@ class Fight:
     def turn(self) -> Turn:
         """The present turn, with its legal actions and targets."""
         self.start()
-        self._count()
-        if self.winner:
+        if self._count():
             raise Refusal("fight-over", "The fight is over.")
-        return self._present_turn()
+        self._present(self.order[self.place])
+        return self._turn
 
     def row(self, actor: Actor) -> int:
         """0 in front, 1 behind."""
@@ -148,9 +162,8 @@ class Fight:
 
     def auto(self) -> None:
         """Let the actor's tactic play this turn."""
-        turn = self.turn
-        decide(turn)
-        self._carry_out(turn)
+        decide(self.turn)
+        self._carry_out()
 
     def act(self, action: Action, target: Actor) -> None:
         """Take an action. Whether the actor knows it is the caller's affair."""
@@ -159,7 +172,7 @@ class Fight:
             raise refusal
         self._turn.choose(action, target)
         confuse(self._turn)
-        self._carry_out(self._turn)
+        self._carry_out()
 
     def use(self, item: Item, target: Actor) -> None:
         """Spend one of an item that the actor carries."""
@@ -174,7 +187,7 @@ class Fight:
 
     def wait(self) -> None:
         self.turn.action = None
-        self._carry_out(self._turn)
+        self._carry_out()
 
     def swap(self, other: Actor) -> None:
         """Change places in the rows with an ally."""
@@ -187,14 +200,14 @@ class Fight:
         side[mine], side[theirs] = other, actor
         self.resolver.emit(told.Swapped(who(actor), who(other)))
         self.resolver.upheaval = True
-        self._finish_turn()
+        self._play_on(actor)
 
     def flee(self, together: bool = False) -> None:
         """Try to escape, alone or with the whole side."""
         actor = self.actor
         self._must_move(actor)
         self.resolver.flee(actor, self._turn.allies if together else [actor])
-        self._finish_turn()
+        self._play_on(actor)
 
     def call_off(self) -> None:
         """End it now as a draw, as when the sides cannot reach each other."""
@@ -207,78 +220,70 @@ class Fight:
 
     # The course of the fight
 
-    def _present_turn(self) -> Turn:
+    def _present(self, actor: Actor) -> None:
         turn = self._turn
-        actor = turn.actor = self.order[self.place]
-        turn.round = self.round
-        turn.allies = self._standing[actor.side]
-        turn.foes = self._standing[1 - actor.side]
-        turn.fallen = self._fallen[actor.side]
-        return turn
+        turn.actor = actor
+        side = self._sides[actor.side]
+        turn.allies, turn.fallen, turn.foes = side.standing, side.fallen, side.facing
 
-    def _carry_out(self, turn: Turn) -> None:
+    def _carry_out(self) -> None:
+        """Do what the turn has decided on, and play on."""
+        turn = self._turn
         action = turn.action
         if action is not None:
-            targets = turn.spread(action, turn.target)
+            targets = [turn.target] if action.single else turn.spread(action, turn.target)
             self.resolver.perform(turn.actor, action, targets, turn.foes, turn.confused)
         elif self.resolver.log is not None:
             self.resolver.emit(told.Waited(who(turn.actor)))
-        self._finish_turn()
+        self._play_on(turn.actor)
 
-    def _finish_turn(self) -> None:
-        if not self._over():
-            self._end_turn(self.order[self.place])
-            self._advance()
-
-    def _advance(self) -> None:
-        """Play on to the next actor who can act, or to the end."""
-        resolver = self.resolver
-        while not self._over():
-            self.place += 1
-            if self.place >= len(self.order):
-                if self.round >= self.ruleset.max_rounds:
-                    self._end("draw")
-                    return
-                self.round, self.place = self.round + 1, 0
-                if resolver.log is not None:
-                    resolver.emit(told.RoundBegan(self.round))
-            actor = self.order[self.place]
-            if self._gm_timed:
-                resolver.pass_turn(self.order, actor.id, "start")
-            if actor.hp > 0 and not actor.fled and resolver.start_turn(actor):
-                self._over()  # Its upkeep may have brought it round.
-                return
-            if not self._over():
+    def _play_on(self, actor: Actor | None) -> None:
+        """End this actor's turn, and go on to the next who can act, or to the end."""
+        resolver, order = self.resolver, self.order
+        while not (resolver.upheaval and self._count()):
+            if actor is not None and (actor.effects or self._gm_timed):
                 self._end_turn(actor)
+                actor = None
+                continue
+            self.place += 1
+            if self.place >= len(order) and not self._next_round():
+                return
+            actor = order[self.place]
+            if self._gm_timed:
+                resolver.pass_turn(order, actor.id, "start")
+            if actor.hp > 0 and not actor.fled and resolver.start_turn(actor):
+                if not (resolver.upheaval and self._count()):  # Its upkeep may have roused it.
+                    self._present(actor)
+                return
+
+    def _next_round(self) -> bool:
+        if self.round >= self.ruleset.max_rounds:
+            self._end("draw")
+            return False
+        self.round = self._turn.round = self.round + 1
+        self.place = 0
+        if self.resolver.log is not None:
+            self.resolver.emit(told.RoundBegan(self.round))
+        return True
 
     def _end_turn(self, actor: Actor) -> None:
-        if actor.effects:
+        if actor.hp > 0:
             self.resolver.end_turn(actor)
         if self._gm_timed:
             self.resolver.pass_turn(self.order, actor.id, "end")
 
-    def _over(self) -> bool:
-        if self.resolver.upheaval:
-            self._count()
-        return bool(self.winner)
-
-    def _count(self) -> None:
-        """See who stands. The fight ends the moment a side has nobody who does."""
+    def _count(self) -> bool:
+        """See who stands. The fight is over, and this true, once a side has nobody who does."""
         self.resolver.upheaval = False
-        self._count_side(PARTY, self.party)
-        self._count_side(FOES, self.foes)
+        party, foes = self._sides[PARTY], self._sides[FOES]
+        party.count(self.party)
+        foes.count(self.foes)
+        party.facing, foes.facing = foes.standing, party.standing
         if self.rows is not None:
-            self.rows.form(self._standing)
-        party, foes = bool(self._standing[PARTY]), bool(self._standing[FOES])
-        if not (party and foes) and not self.winner:
-            self._end(verdict(party, foes))
-
-    def _count_side(self, side: int, actors: list[Actor]) -> None:
-        standing: list[Actor] = []
-        fallen: list[Actor] = []
-        for actor in actors:
-            (standing if actor.standing else fallen).append(actor)
-        self._standing[side], self._fallen[side] = standing, fallen
+            self.rows.form([party.standing, foes.standing])
+        if not (self.winner or (party.standing and foes.standing)):
+            self._end(verdict(bool(party.standing), bool(foes.standing)))
+        return bool(self.winner)
 
     def _end(self, winner: str) -> None:
         self.winner = winner

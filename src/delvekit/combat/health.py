@@ -24,10 +24,10 @@ def suffer(
     """Turn wounds into lost HP. Change modifiers `modify` only what actions and items do."""
     was_standing = target.hp > target.nonlethal
     was_alive = target.hp > 0
-    if lethal < 0:
-        scene.hp_lost -= mend(scene, target, -lethal, attacker, modify)
-    elif lethal > 0:
+    if lethal > 0:
         _hurt(scene, target, lethal, False, attacker, modify)
+    elif lethal < 0:
+        scene.hp_lost -= mend(scene, target, -lethal, attacker, modify)
     if nonlethal > 0:
         _hurt(scene, target, nonlethal, True, attacker, modify)
     if target.restless:
@@ -39,20 +39,23 @@ def suffer(
 def _hurt(
     scene: Scene, target: Actor, wounds: int, nonlethal: bool, attacker: Actor | None, modify: bool
 ) -> None:
-    scene.traced = None
-    amount = modified(scene, target, target.ruleset.hp.loss, wounds, attacker) if modify else wounds
-    absorbed = min(amount, target.temporary_hp)
-    target.temporary_hp -= absorbed
+    amount, absorbed = wounds, 0
+    loss = target.ruleset.hp.loss
+    modify = modify and not target.sheet.stacks[loss].idle
+    if modify:
+        amount = modified(scene, target, loss, wounds, attacker)
+    if target.temporary_hp > 0:
+        absorbed = min(amount, target.temporary_hp)
+        target.temporary_hp -= absorbed
+    lost = amount - absorbed
     if nonlethal:
-        target.nonlethal += amount - absorbed
+        target.nonlethal += lost
     else:
-        target.hp = max(0, target.hp - amount + absorbed)
-        scene.hp_lost += amount - absorbed
+        target.hp = target.hp - lost if lost < target.hp else 0
+        scene.hp_lost += lost
     if scene.log is not None:
-        hp, top = target.hp, target.max_hp
-        scene.emit(
-            events.Hurt(who(target), amount, hp, top, absorbed, nonlethal, wounds, scene.traced)
-        )
+        hp, top, why = target.hp, target.max_hp, scene.traced if modify else None
+        scene.emit(events.Hurt(who(target), amount, hp, top, absorbed, nonlethal, wounds, why))
 
 
 def fall(scene: Scene, actor: Actor) -> None:

@@ -34,6 +34,12 @@ class Ledger:
             by_type = book[source] = {}
         by_type[type] = by_type.get(type, 0) + n
 
+    def strike(self, attacker: Actor, landed: bool) -> None:
+        account = self.account(attacker)
+        account.strikes += 1
+        if landed:
+            account.hits += 1
+
     def turn(self, actor: Actor) -> None:
         account = self.account(actor)
         account.turns += 1

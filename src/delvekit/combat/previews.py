@@ -13,6 +13,7 @@ from delvekit.combat.field import Field
 from delvekit.combat.hit import MISS, land
 from delvekit.combat.resolver import Resolver, why_not
 from delvekit.combat.scene import Scene
+from delvekit.combat.terms import Terms
 from delvekit.dice import GivenRolls, Rolls, enumerate_rolls
 from delvekit.errors import DelvekitError, Refusal
 from delvekit.model import Action, Actor
@@ -142,7 +143,7 @@ def hit_chance(
     """`odds(...).hit`, without the cost of the damage's odds."""
     first = _first_strike(action)
     outcomes = enumerate_rolls(
-        lambda rolls: land(Scene(rolls, None, field), attacker, target, first)
+        lambda rolls: land(Scene(rolls, None, field), attacker, target, first, Terms())
     )
     return 1 - outcomes.get(MISS, Fraction(0))
 

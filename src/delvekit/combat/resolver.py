@@ -10,7 +10,9 @@ from delvekit.combat.field import Field
 from delvekit.combat.hit import CRITICAL, MISS, land
 from delvekit.combat.ledger import Ledger
 from delvekit.combat.scene import Scene, who
+from delvekit.combat.shares import Share, reckon, reckon_follow_up, resisted
 from delvekit.combat.spoils import steal
+from delvekit.combat.terms import Terms, terms
 from delvekit.dice import Dice, Rolls
 from delvekit.errors import Refusal
 from delvekit.model import Action, Actor, AppliedEffect, DamagePart, Duration, Effect, spawn
@@ -74,21 +76,25 @@ class Resolver(Scene):
 
         When a lone target falls between strikes, the rest go to the first of `others` in reach.
         """
-        self.involve(actor)
+        if actor.watched:
+            self.involve(actor)
         if self.log is not None:
             aimed = tuple(who(target) for target in targets)
             name, hostile = action.name, action.hostile
             self.emit(events.Acted(who(actor), action.id, name, aimed, hostile, False, confused))
         if not action.free:
             self._pay(actor, action)
-        if action.flee:
+        if action.simple and len(targets) == 1 and targets[0].hp > 0:
+            self.strike(actor, targets[0], action)
+        elif action.flee:
             self.flee(actor, [actor])
         elif action.sequence:
             for step in action.sequence:
                 self._step(actor, step, targets, others)
         else:
             self._strike_all(actor, action, targets, others)
-        self.use_up(True)
+        if self.watched:
+            self.use_up(True)
 
     def _step(
         self, actor: Actor, step: Action, targets: list[Actor], others: list[Actor] | None
@@ -146,74 +152,80 @@ class Resolver(Scene):
     def strike(self, attacker: Actor, target: Actor, action: Action, counter: bool = False) -> bool:
         """One strike, from the to-hit roll to the counter. True if it landed."""
         self.attacks += 1
-        self.involve(target)
-        outcome = land(self, attacker, target, action)
+        if target.watched:
+            self.involve(target)
+        known = terms(attacker, action, target, self.log is not None)
+        outcome = land(self, attacker, target, action, known)
+        landed = outcome != MISS
         if self.ledger is not None:
-            account = self.ledger.account(attacker)
-            account.strikes += 1
-            account.hits += 0 if outcome == MISS else 1
-        if outcome != MISS:
-            self._land(attacker, target, action, outcome == CRITICAL)
-        if self.forecast:
-            return outcome != MISS
-        if outcome != MISS:
+            self.ledger.strike(attacker, landed)
+        if landed:
+            self._hit(attacker, target, action, known, outcome == CRITICAL)
+            if self.forecast:
+                return True
             if action.use_defence_effects:
                 afflictions.pass_on(self, target, slots.DEFENCE_EFFECTS, attacker, action.words)
             if action.steals and attacker.hp > 0:
                 steal(self, attacker, target, action)
-        if (
-            not (counter or target.sheet.stacks[slots.COUNTER_CHANCE].idle)
-            and action.words == MELEE
-        ):
+        if target.sheet.may_counter and action.words == MELEE and not (counter or self.forecast):
             self._counter(target, attacker)
-        return outcome != MISS
+        return landed
 
-    def _land(self, attacker: Actor, target: Actor, action: Action, critical: bool) -> None:
-        woken = self._ending_on_hit(target)
-        self._impact(attacker, target, action, critical, True, woken)
+    def _hit(
+        self, attacker: Actor, target: Actor, action: Action, known: Terms, critical: bool
+    ) -> None:
+        saved = action.save is not None and saves(self, target, action.save, attacker)
+        if not saved or action.halved_by_save:
+            shares = known.shares
+            if shares is None:
+                shares = known.shares = reckon(self, attacker, target, action)
+            self._impact(attacker, target, action, shares, critical, saved, True)
         for follow_up in action.on_hit:
             if (target.hp > 0 or self.forecast) and follow_up.allows(attacker, target):
-                self._impact(attacker, target, follow_up, False, False, None)
+                self._follow_up(attacker, target, follow_up)
         if critical and target.character:
             health.wound_permanently(self, target, target.ruleset.mortality.wounds_per_critical)
+
+    def _follow_up(self, user: Actor, target: Actor, action: Action) -> None:
+        """What needs no to-hit roll of its own, and gains no damage bonus."""
+        saved = action.save is not None and saves(self, target, action.save, user)
+        if not saved or action.halved_by_save:
+            shares = reckon_follow_up(self, user, target, action)
+            self._impact(user, target, action, shares, False, saved, False)
 
     def _impact(
         self,
         attacker: Actor,
         target: Actor,
         action: Action,
+        shares: list[Share],
         critical: bool,
-        own: bool,
-        woken: list[AppliedEffect] | None,
+        saved: bool,
+        wakes: bool,
     ) -> None:
-        save = action.save
-        saved = save is not None and saves(self, target, save, attacker)
-        if saved and save is not None and not save.halves:
-            return
         blow = self.blow
-        blow.strike(attacker, target, action, critical, saved, own)
+        blow.roll(shares, attacker, target, action.name, critical, saved)
         health.suffer(self, target, blow.lethal, blow.nonlethal, attacker, True)
-        self.use_up(False)
-        if woken is not None:
-            self._wake(target, woken)
+        if self.watched:
+            self.use_up(False)
+        if wakes and target.effects:
+            self._wake(target)
         if blow.resolutions:
-            for rule, type, wounds in blow.resolutions.copy():
+            for rule, type, wounds in blow.resolutions:
                 afflictions.resolve_wounds(self, attacker, target, rule, type, wounds)
-        if not saved:
-            self._affect(attacker, target, action)
-
-    def _affect(self, user: Actor, target: Actor, action: Action) -> None:
+        if saved:
+            return
         if action.tends:
-            self._tend(user, target, action)
+            self._tend(attacker, target, action)
         for rider in action.effects:
-            afflictions.ride(self, user, target, rider)
+            afflictions.ride(self, attacker, target, rider)
         if action.use_attack_effects:
-            afflictions.pass_on(self, user, slots.ATTACK_EFFECTS, target, action.words)
+            afflictions.pass_on(self, attacker, slots.ATTACK_EFFECTS, target, action.words)
 
     def _aid(self, user: Actor, target: Actor, action: Action) -> None:
         """An action on a friend, which needs no roll."""
         self.involve(target)
-        self._impact(user, target, action, False, False, None)
+        self._follow_up(user, target, action)
         if action.use_defence_effects and target is not user:
             afflictions.pass_on(self, target, slots.DEFENCE_EFFECTS, user, action.words)
 
@@ -228,16 +240,13 @@ class Resolver(Scene):
             health.change(self, target, pool, dice.roll(self.rolls), "restore", user)
         afflictions.cure(self, target, action.cures, action.removes)
 
-    def _ending_on_hit(self, target: Actor) -> list[AppliedEffect] | None:
-        found: list[AppliedEffect] | None = None
+    def _wake(self, target: Actor) -> None:
+        """End what ends on being hit."""
         for applied in target.effects:
-            if applied.ends_on and applied.ends_on == "hit" and applied.state != "off":
-                found = [*(found or ()), applied]
-        return found
-
-    def _wake(self, target: Actor, effects: list[AppliedEffect]) -> None:
-        for applied in effects:
-            self.end_effect(target, applied, "hit")
+            if applied.ends_on == "hit" and applied.state != "off" and applied.until != "equipped":
+                self.end_effect(target, applied, "hit")
+                self._wake(target)  # The list has changed.
+                return
 
     def _counter(self, actor: Actor, attacker: Actor) -> None:
         """With its first free melee attack, once. A counter never provokes another."""
@@ -261,7 +270,7 @@ class Resolver(Scene):
                 self.involve(target)
                 self.emit(events.AttackRolled(who(nobody), who(target), trap.name, hit=True))
                 for _ in range(trap.strikes):
-                    self._land(nobody, target, trap, False)
+                    self._hit(nobody, target, trap, Terms(), False)
         self.use_up(True)
 
     def flee(self, actor: Actor, with_it: list[Actor]) -> bool:
@@ -284,10 +293,10 @@ class Resolver(Scene):
     def hurt(self, target: Actor, parts: tuple[DamagePart, ...], halved: bool = False) -> None:
         """Damage with no attacker, resisted as usual."""
         self.involve(target)
-        woken = self._ending_on_hit(target)
-        self.blow.plain(target, parts, halved)
+        shares = [resisted(self, None, target, part, 0, []) for part in parts]
+        self.blow.roll(shares, None, target, "", False, halved)
         health.suffer(self, target, self.blow.lethal, self.blow.nonlethal, None, True)
-        self._wake(target, woken or [])
+        self._wake(target)
         self.use_up(True)
 
     def heal(self, target: Actor, dice: Dice, healer: Actor | None = None) -> None:
@@ -341,10 +350,11 @@ class Resolver(Scene):
             self.ledger.turn(actor)
         for applied in actor.effects:
             applied.counting = True
-        self.upkeep(actor)
-        if not actor.standing:
+        if actor.sheet.has_upkeep or actor.spent:
+            self.upkeep(actor)
+        if actor.hp <= actor.nonlethal or actor.fled:
             return False
-        if actor.sheet.stacks[slots.HELPLESS].idle:
+        if not actor.sheet.may_be_helpless:
             return True
         self.involve(actor)
         helpless = self.read(actor, slots.HELPLESS, None, 0) > 0

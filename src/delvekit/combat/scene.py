@@ -32,7 +32,7 @@ class Scene:
         self.upheaval = False  # someone has fallen, risen or fled since this was last cleared
         self.traced: Breakdown | None = None  # of the latest `read`, while there is a log
         self.steps: list[Step] = []
-        self._watched: list[Actor] = []
+        self.watched: list[Actor] = []  # those in this action whose effects may be used up
 
     def emit(self, event: Event) -> None:
         if self.log is not None:
@@ -41,17 +41,14 @@ class Scene:
     def read(self, actor: Actor, place: int, other: Actor | None, words: int) -> int:
         """A stat, with its dice thrown."""
         if self.log is None:
-            stack = actor.sheet.stacks[place]
-            return stack.value if stack.known else actor.read(place, other, words, self.rolls)
+            return actor.read(place, other, words, self.rolls)
         breakdown = self.traced = actor.trace(place, other, words, self.rolls)
         return breakdown.value
 
     def add(self, actor: Actor, place: int, other: Actor | None, words: int, sign: int = 1) -> int:
         """`read`, signed, and noted as a step unless there is nothing to tell."""
         if self.log is None:
-            stack = actor.sheet.stacks[place]
-            value = stack.value if stack.known else actor.read(place, other, words, self.rolls)
-            return value if sign > 0 else -value
+            return sign * actor.read(place, other, words, self.rolls)
         breakdown = actor.trace(place, other, words, self.rolls)
         if breakdown.value or breakdown.lines:
             self.note(breakdown.stat, sign * breakdown.value, breakdown)
@@ -105,17 +102,17 @@ class Scene:
 
     def involve(self, actor: Actor) -> None:
         """Start noticing which of an actor's effects are called on; previews may have asked too."""
-        if actor.watched and actor not in self._watched:
-            self._watched.append(actor)
+        if actor.watched and actor not in self.watched:
+            self.watched.append(actor)
             for applied in actor.effects:
                 if applied.watch is not None:
                     applied.watch.used = False
 
     def use_up(self, finished: bool) -> None:
         """After a roll, or a `finished` action: end what ends on use, and spend Skips."""
-        if not self._watched:
+        if not self.watched:
             return
-        for actor in self._watched:
+        for actor in self.watched:
             for applied in [a for a in actor.effects if a.watch is not None and a.watch.used]:
                 if applied.state != "skip":
                     if finished or applied.ends_on == "roll":
@@ -125,7 +122,7 @@ class Scene:
                     actor.revise(applied)
                     self.emit(events.EffectSkipped(who(actor), which(applied)))
         if finished:
-            self._watched.clear()
+            self.watched.clear()
 
 
 def who(actor: Actor) -> Who:

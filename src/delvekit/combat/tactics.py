@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from delvekit.combat.resolver import usable
 from delvekit.combat.turn import Turn
 from delvekit.combat.worth import choose_best
 from delvekit.errors import DelvekitError, unknown
@@ -20,7 +19,7 @@ Tactic = Callable[[Turn], tuple[Action, Actor] | None]
 
 def decide(turn: Turn) -> None:
     """Set `turn.action` and `turn.target`, by the actor's tactic. No action passes the turn."""
-    turn.action = None
+    turn.action, turn.confused = None, False
     name = turn.actor.tactic
     own = turn.actor.ruleset.tactics
     if own and name in own:
@@ -33,14 +32,15 @@ def decide(turn: Turn) -> None:
         choose_best(turn, True)
     else:
         raise unknown("tactic", name, [*TACTICS, *own])
-    confuse(turn)
+    if turn.actor.sheet.may_be_confused:
+        confuse(turn)
 
 
 def confuse(turn: Turn) -> None:
     """Someone confused aims whatever was chosen at anyone else in reach."""
     turn.confused = False
     actor, action = turn.actor, turn.action
-    if action is None or actor.sheet.stacks[slots.CONFUSED].idle:
+    if action is None or not actor.sheet.may_be_confused:
         return
     turn.resolver.involve(actor)
     if action.target in ("foe", "ally") and actor.read(slots.CONFUSED) > 0:
@@ -52,14 +52,17 @@ def confuse(turn: Turn) -> None:
 
 def _choose_at_random(turn: Turn) -> None:
     """Any action that it can take, at any target that it can reach."""
-    actions = turn.actor.actions
-    if len(actions) != 1 or not usable(turn.actor, actions[0]):
+    rolls, actions = turn.resolver.rolls, turn.actor.actions
+    if len(actions) == 1 and actions[0].free:
+        action = actions[0]
+    else:
         actions = turn.actions
-    if actions:
-        action = actions[turn.rolls.pick(len(actions))]
-        targets = turn.targets(action)
-        if targets:
-            turn.choose(action, targets[turn.rolls.pick(len(targets))])
+        if not actions:
+            return
+        action = actions[rolls.pick(len(actions))]
+    targets = turn.targets(action)
+    if targets:
+        turn.action, turn.target = action, targets[rolls.pick(len(targets))]
 
 
 def _ask(turn: Turn, name: str, tactic: Callable[[Turn], object]) -> None:

@@ -6,6 +6,8 @@ from delvekit.combat import events, health
 from delvekit.combat.checks import saves
 from delvekit.combat.damage import Blow
 from delvekit.combat.scene import Scene, which, who
+from delvekit.combat.shares import resisted
+from delvekit.combat.terms import terms
 from delvekit.model import Actor, AppliedEffect
 from delvekit.stats import slots
 
@@ -16,7 +18,11 @@ def ongoing(scene: Scene, blow: Blow, actor: Actor) -> None:
     for rivals in stacks[slots.ONGOING_DAMAGE].rivalries:
         bonus = rivals.winner(actor, None, 0, "", scene.rolls) if actor.hp > 0 else None
         if bonus is not None:
-            blow.ongoing(actor, bonus)
+            known = terms(actor, bonus, actor, scene.log is not None)
+            if known.shares is None:
+                part = actor.ruleset.bare_damage(bonus.deals)
+                known.shares = [resisted(scene, None, actor, part, 0, [bonus])]
+            blow.roll(known.shares, None, actor, bonus.source, False, False)
             health.suffer(scene, actor, blow.lethal, blow.nonlethal, None, False)
     hurt = actor.hp < actor.max_hp or actor.nonlethal > 0
     if not stacks[slots.REGENERATION].idle and actor.hp > 0 and hurt:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from delvekit.combat.hit import likelihood
+from delvekit.combat.hit import take_aim
 from delvekit.combat.resolver import usable
+from delvekit.combat.shares import Share, reckon, reckon_follow_up
+from delvekit.combat.terms import terms
 from delvekit.combat.turn import Turn
 from delvekit.model import Action, Actor, Effect, Rider
 from delvekit.stats import immune_to_condition
@@ -77,16 +79,23 @@ def harm_to(turn: Turn, action: Action, target: Actor) -> float:
         )
     if not action.allows(actor, target):
         return 0.0
-    harm = _impact(turn, action, target, True)
+    scene, known = turn.sketch().scene, terms(actor, action, target, False)
+    if known.shares is None:
+        known.shares = reckon(scene, actor, target, action)
+    harm = _impact(turn, action, target, known.shares)
     for follow_up in action.on_hit:
         if follow_up.allows(actor, target):
-            harm += _impact(turn, follow_up, target, False)
-    return harm * action.strikes * likelihood(turn.sketch().scene, actor, target, action)
+            harm += _impact(
+                turn, follow_up, target, reckon_follow_up(scene, actor, target, follow_up)
+            )
+    if not action.automatic:
+        harm *= take_aim(scene, actor, target, action, known).likelihood
+    return harm * action.strikes
 
 
-def _impact(turn: Turn, action: Action, target: Actor, own: bool) -> float:
+def _impact(turn: Turn, action: Action, target: Actor, shares: list[Share]) -> float:
     blow = turn.sketch()
-    blow.strike(turn.actor, target, action, False, False, own)
+    blow.roll(shares, turn.actor, target, "", False, False)
     harm = float(blow.lethal + blow.nonlethal)
     for rule, _, wounds in blow.resolutions:
         if wounds >= rule.per and (rule.effect is None or _would_take(target, rule.effect)):

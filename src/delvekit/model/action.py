@@ -107,10 +107,13 @@ class Action:
     charges: str = field(init=False, default="")
     free: bool = field(init=False, default=True)
     tends: bool = field(init=False, default=False)
+    simple: bool = field(init=False, default=True)
+    halved_by_save: bool = field(init=False, default=False)
+    single: bool = field(init=False, default=True)
     steals: bool = field(init=False, default=False)
 
     def allows(self, user: Actor, target: Actor) -> bool:
-        return all(gate.holds(user, target) for gate in self.gates)
+        return not self.gates or all(gate.holds(user, target) for gate in self.gates)
 
     def __post_init__(self) -> None:
         self.words = MELEE if self.range == "melee" else RANGED
@@ -123,3 +126,6 @@ class Action:
             self.heal is not None or self.restore or self.cures or self.removes or self.revive
         )
         self.steals = bool(self.steal)
+        self.single = self.targets == 1 and not self.radius
+        self.halved_by_save = self.save is not None and self.save.halves
+        self.simple = self.hostile and self.strikes == 1 and not (self.sequence or self.flee)

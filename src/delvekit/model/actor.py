@@ -53,6 +53,7 @@ class Actor(Affected):
         twin.character, twin.remains, twin.fled = self.character, self.remains, self.fled
         twin.experience, twin.effects_applied = self.experience, self.effects_applied
         twin.sheet, twin.restless, twin.has_stolen = self.sheet, self.restless, self.has_stolen
+        twin.governed, twin.profile, twin.maxima = self.governed, self.profile, self.maxima
         if self.spent is not None:
             twin.spent = self.spent.copy()
         if self.belongings is not None:

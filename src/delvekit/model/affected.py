@@ -11,6 +11,7 @@ from delvekit.model.ruleset import Ruleset
 from delvekit.stats import Bearer, Grant, Sheet, Traits, World, immune_to_condition, slots
 
 WHILE_EQUIPPED: Final = Duration("equipped")
+UNTIL_THE_FIGHT_ENDS: Final = Duration("fight")
 
 
 class Affected(Bearer):
@@ -23,6 +24,9 @@ class Affected(Bearer):
         self.seed = 0  # for what must be rolled when nobody has passed any rolls
         self.pools: tuple[int, ...] = ()  # as in `ruleset.pools`
         self.watched = False  # some effect is skipped, or ends on use
+        self.governed = True  # it may have auto effects
+        self.profile: object = None  # see `Sheet.profile`
+        self.maxima: object = None  # what its pools were last clamped to
         self.restless = False  # its maximums or auto effects may change with its HP
 
     def pool(self, name: str) -> int:
@@ -61,9 +65,11 @@ class Affected(Bearer):
         clock: str = "bearer",
     ) -> AppliedEffect | None:
         """Take on an effect, or a repeat of one. None means that it is immune."""
-        marks = self.marks(user)
+        marks = self.marks(user) if self.sheet.has_immunities else self.sheet.sure_marks
         if effect.immunity in marks:
             return None
+        if duration.kind == "equipped":  # Only an auto effect has something to be equipped by.
+            duration = UNTIL_THE_FIGHT_ENDS
         applied: AppliedEffect | None = None
         if not effect.plain and effect.label is not None and effect.label.personal:
             effect = effect.with_label(effect.label.filled(user or self))
@@ -134,21 +140,26 @@ class Affected(Bearer):
     def settle(self) -> None:
         """Bring the sheet, the auto effects and the pools up to date with everything else."""
         self._resheet()
-        if self.sheet.governs_effects or self._has_auto_effects():
+        if self.sheet.governs_effects or self.governed:
             self._govern_effects()
-        # A falling maximum clamps its pool and never kills; a rising one does not heal.
+        self.profile = self.sheet.profile(self.traits, self.world)
+        if self.sheet.maxima is None or self.sheet.maxima != self.maxima:
+            self._clamp_pools()
+
+    def _clamp_pools(self) -> None:
+        """A falling maximum clamps its pool and never kills; a rising one does not heal."""
+        sheet = self.sheet
         self.max_hp = max(1, self.read(slots.MAX_HP))
         self.hp = min(self.hp, self.max_hp)
-        stacks = self.sheet.stacks
-        steady = stacks[slots.MAX_HP].steady and stacks[slots.AUTO_EFFECTS].ungated
-        place = 0
-        for pool in self.ruleset.pools:
-            steady = steady and stacks[pool.maximum].steady
-            top = max(0, self.read(pool.maximum))
-            if self.pools[place] > top:
-                self.pools = (*self.pools[:place], top, *self.pools[place + 1 :])
-            place += 1  # noqa: SIM113 (enumerate would allocate)
-        self.restless = not steady or (self.sheet.governs_effects and bool(self.sheet.gated_marks))
+        tops = [max(0, self.read(pool.maximum)) for pool in self.ruleset.pools]
+        self.pools = tuple([min(pair) for pair in zip(self.pools, tops, strict=True)])
+        steady = (
+            all(sheet.stacks[pool.maximum].steady for pool in sheet.vocabulary.pools.values())
+            and sheet.stacks[slots.AUTO_EFFECTS].ungated
+            and not (sheet.governs_effects and sheet.gated_marks)
+        )
+        self.restless = not steady
+        self.maxima = sheet.maxima = [self.max_hp, *tops] if steady else None
 
     def _resheet(self) -> None:
         sheet = self.own_sheet
@@ -163,12 +174,6 @@ class Affected(Bearer):
                 self.watched = self.watched or applied.watch is not None
         self.sheet = sheet if personal is None else sheet.plus_all(personal)
 
-    def _has_auto_effects(self) -> bool:
-        for applied in self.effects:  # noqa: SIM110 (a generator would allocate)
-            if applied.until == "equipped":
-                return True
-        return False
-
     def _govern_effects(self) -> None:
         """Add auto effects and strip removed ones, from scratch, so that none keeps itself on."""
         kept = {each.effect.id: each for each in self.effects if each.until == "equipped"}
@@ -182,6 +187,7 @@ class Affected(Bearer):
             marks = self.marks()
             removed = {each.effect.id for each in self.effects if each.effect.immunity in marks}
             if not removed:
+                self.governed = self.sheet.governs_effects
                 return
             banned |= removed
 

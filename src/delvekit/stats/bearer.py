@@ -22,8 +22,13 @@ class World:
     """What a template's conditions may ask about the game."""
 
     def __init__(self, difficulty: str = "normal", flags: Iterable[str] = ()) -> None:
-        self.difficulty = difficulty
+        self._difficulty = difficulty
         self.flags = set(flags)
+
+    @property
+    def difficulty(self) -> str:
+        """Fixed for the life of a world, though its flags may change."""
+        return self._difficulty
 
 
 class Traits:
@@ -40,6 +45,8 @@ class Traits:
         self.kin = f"{whole_words(race)}|{whole_words(name)}"
         self.type_words = whole_words(type)
         self.alignment_words = whole_words(alignment)
+        unnumbered = " ".join(["#" if word.isdigit() else word for word in self.kin.split()])
+        self.likeness = f"{unnumbered}|{race}|{type}|{size}|{alignment}"  # Orc 1 is like Orc 2
         self.attributes = tuple(dict.fromkeys(t.casefold() for t in (race, type, size) if t))
 
     def named(self, name: str) -> Traits:
@@ -107,11 +114,6 @@ class Bearer:
         if stack.steady:
             stack.breakdown = breakdown
         return breakdown
-
-    def defence_modifier(self, other: Bearer, attribute: str, words: int) -> int:
-        """Its defence modifier against one race, type or size."""
-        stack = self.sheet.stacks[slots.DEFENCE_MODIFIER]
-        return _clamp(stack.stat, self._total(stack, other, words, attribute, None, None))
 
     def _total(
         self,

@@ -74,6 +74,10 @@ def immune_to_condition(name: str) -> str:
     return "immune:" + name.casefold()
 
 
+def is_immunity(mark: str) -> bool:
+    return mark.startswith(("immune:", "remove:"))
+
+
 def immune_to_effect(effect: str) -> str:
     """The mark of an auto effect's Remove."""
     return "remove:" + effect

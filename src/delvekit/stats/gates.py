@@ -27,6 +27,8 @@ class Gate:
     def __init__(self, text: str, cause: str = "gate") -> None:
         self.text = text
         self.cause = cause
+        # Its answer follows from the two actors' profiles and health, so it can be remembered.
+        self.foreseeable = True
 
     def holds(self, bearer: Bearer, other: Bearer | None) -> bool:
         return False
@@ -78,6 +80,7 @@ class SpecificType(Conditional):
     def __init__(self, text: str, on_target: bool, names: Iterable[str]) -> None:
         super().__init__(text, on_target)
         self.names = tuple(whole_words(name) for name in names if _WORD.search(name))
+        self.foreseeable = not any(word.isdigit() for name in self.names for word in name.split())
 
     def fits(self, who: Bearer, other: Bearer | None) -> bool:
         kin = who.traits.kin
@@ -131,6 +134,7 @@ class Flag(Gate):
     def __init__(self, flag: str) -> None:
         super().__init__("flag " + flag)
         self.flag = flag
+        self.foreseeable = False
 
     def holds(self, bearer: Bearer, other: Bearer | None) -> bool:
         return self.flag in bearer.world.flags
@@ -142,6 +146,7 @@ class Targets(Gate):
     def __init__(self, ids: Iterable[int]) -> None:
         super().__init__("its targets", "targets")
         self.ids = tuple(ids)
+        self.foreseeable = False
 
     def holds(self, bearer: Bearer, other: Bearer | None) -> bool:
         return other is not None and other.id in self.ids
@@ -154,6 +159,7 @@ class Watch(Gate):
         super().__init__("Skip", "skip")
         self.skipping = skipping
         self.used = False
+        self.foreseeable = False
 
     def holds(self, bearer: Bearer, other: Bearer | None) -> bool:
         self.used = True

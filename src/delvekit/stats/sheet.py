@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Final
 from delvekit.dice import Formula
 from delvekit.errors import DelvekitError
 from delvekit.stats import slots
-from delvekit.stats.bonus import UNIT, Bonus, Grant, immune_to_effect
+from delvekit.stats.bonus import UNIT, Bonus, Grant, immune_to_effect, is_immunity
 from delvekit.stats.breakdown import Breakdown
 from delvekit.stats.stacking import Rivals, rank
 from delvekit.stats.vocabulary import Stat, Vocabulary
 
 if TYPE_CHECKING:
-    from delvekit.stats.bearer import Traits
+    from delvekit.stats.bearer import Traits, World
 
 # How many sheets may be remembered as following from one, so that long runs use flat memory.
 REMEMBERED_SHEETS: Final = 500
@@ -40,6 +40,10 @@ class Stack:
         self.idle = self.empty and base == (100 if place in vocabulary.percentages else 0)
         self.ungated = not any(bonus.gates for bonus in bonuses)
         self.has_dice = any(rivals.has_dice for rivals in self.rivalries)
+        self.foreseeable = all(g.foreseeable for b in bonuses for g in b.gates) and not any(
+            rivals.contested if place in slots.THROWN_LATE else rivals.has_dice
+            for rivals in self.rivalries
+        )
         self.flat_base = base * UNIT if isinstance(base, int) else 0
         self.limited = self.stat.minimum is not None or self.stat.maximum is not None
 
@@ -77,14 +81,36 @@ class Sheet:
         self.governs_effects = not stacks[slots.AUTO_EFFECTS].empty or any(
             bonus.subject.startswith(immune_to_effect("")) for bonus in marks
         )
-        # Most bearers have nothing that scales damage, and the resolver skips those steps.
+        # Most bearers have none of these, and the resolver skips the steps.
         self.warded = not all(stacks[place].idle for place in vocabulary.wards)
         self.has_upkeep = not (
             stacks[slots.ONGOING_DAMAGE].idle and stacks[slots.REGENERATION].idle
         )
         self.has_dice = any(stack.has_dice for stack in stacks)
+        self.may_block = not stacks[slots.BLOCK_CHANCE].idle
+        self.may_crit = not stacks[slots.CRITICAL_CHANCE].idle
+        self.may_counter = not stacks[slots.COUNTER_CHANCE].idle
+        self.may_be_confused = not stacks[slots.CONFUSED].idle
+        self.may_be_helpless = not stacks[slots.HELPLESS].idle
+        self.has_immunities = any(is_immunity(bonus.subject) for bonus in marks)
+        self.maxima: object = None  # kept here by the first bearer to find them steady
+        self._foreseeable = all(stack.foreseeable for stack in stacks)
+        self._profiles: dict[tuple[str, str], object] = {}
         self._budget = budget
         self._next: dict[Grant, Sheet] = {}
+
+    def profile(self, traits: Traits, world: World) -> object:
+        """A token that is shared by all bearers whom no gate could tell apart, but by their health.
+
+        None where a reading may depend on more than that, such as on dice or a flag.
+        """
+        if not self._foreseeable:
+            return None
+        key = (traits.likeness, world.difficulty)
+        profile = self._profiles.get(key)
+        if profile is None:
+            profile = self._profiles[key] = object()
+        return profile
 
     @staticmethod
     def blank(vocabulary: Vocabulary) -> Sheet:

@@ -90,4 +90,6 @@ NAMES: Final = (
 
 # Only labels and effects feed these; a base or a status value bonus would mean nothing.
 LISTED: Final = (DAMAGE, DAMAGE_TAGS, ONGOING_DAMAGE, *NAMING)
+# The dice of these are not thrown while the terms of a strike are reckoned.
+THROWN_LATE: Final = (DAMAGE, ONGOING_DAMAGE, REGENERATION, HEALING, SAVE, CHECK, INITIATIVE)
 HIGHEST_ONLY: Final = (RESISTANCE, VULNERABILITY, HALVED, DOUBLED, IMMUNITY)

@@ -118,13 +118,6 @@ def thrown(bonus: Bonus, rolls: Rolls | None) -> Bonus:
     return replace(bonus, amount=bonus.amount + rolled * UNIT, rolled=rolled)
 
 
-def points(bonus: Bonus, rolls: Rolls) -> int:
-    """What a bonus that stands alone is worth this time, in whole points."""
-    amount = bonus.amount // UNIT
-    dice = bonus.dice
-    return amount if dice is None or bonus.rolled is not None else amount + dice.roll(rolls)
-
-
 def line(bonus: Bonus, cause: str = "", detail: str = "") -> Line:
     return Line(
         source=bonus.source,
