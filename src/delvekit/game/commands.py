@@ -45,11 +45,12 @@ class Dismiss(_Command):
 
 
 class Buy(_Command):
-    """Buy one of a ware for a member of the party."""
+    """Buy one of a ware for a member of the party, who can `equip` it there and then."""
 
     type: Literal["buy"] = "buy"
     character: str
     ware: str
+    equip: bool = False
 
 
 class Sell(_Command):
@@ -288,10 +289,11 @@ class Defend(_Command):
 
 
 class Steal(_Command):
-    """Try to take gold or an item from a foe."""
+    """Try to take gold or an item from a foe: by default, with the first action that can."""
 
     type: Literal["steal"] = "steal"
     target: str
+    action: str | None = None
 
 
 class Swap(_Command):

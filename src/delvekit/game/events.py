@@ -270,6 +270,11 @@ class CharacterDied(CharacterEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class ExperienceGained(GameEvent):
+    gains: tuple[tuple[str, str, int], ...]  # each character, their name, and how much
+
+
+@dataclass(frozen=True, slots=True)
 class LevelUpDue(CharacterEvent):
     pass
 

@@ -1,13 +1,11 @@
 """What a player can see, as plain frozen data. `Viewer` (`game.view`) makes these."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from delvekit.game.commands import Command
 from delvekit.maze import Direction, Feature
-
-if TYPE_CHECKING:
-    from delvekit.stats import Breakdown
+from delvekit.stats import Breakdown
 
 Place = Literal["city", "maze", "fight"]
 Life = Literal["alive", "dead", "ashes", "lost"]
@@ -43,6 +41,7 @@ class Status:
     """Where the game stands."""
 
     title: str
+    city: str
     story: str
     goal: str
     ending: str  # empty until the game is won
@@ -101,7 +100,7 @@ class Number:
     name: str
     group: str  # "abilities", "combat", "resistances" or "other"
     value: int
-    breakdown: "Breakdown"
+    breakdown: Breakdown
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,10 +112,14 @@ class ActionView:
     description: str
     summary: str  # "fire 2-12 to one foe, 3 MP"
     mp: int
-    aim: Literal["foe", "ally", "self", "none"]
+    aim: Literal["foe", "ally", "self"]
     many: bool  # it has more than one target
+    range: str  # "melee" or "ranged"
+    reach: int  # in rows
+    damage_types: tuple[str, ...]
     damage: float  # the average of its dice, over all its strikes
     healing: float
+    restores: tuple[str, ...]  # pools other than HP
     cures: tuple[str, ...]  # cure classes
     revives: bool
     effects: tuple[str, ...]  # the ids of those it applies
@@ -338,6 +341,7 @@ class MazeView:
     feature: Feature | None  # what the party stands on
     here: tuple[Quote, ...]  # Climb, Open, Take and Fetch, where they apply
     ground: tuple[ItemView, ...]
+    fallen: tuple[Fallen, ...]  # on this floor
     carrying: tuple[str, ...]  # the names of the fallen who have been gathered
 
 

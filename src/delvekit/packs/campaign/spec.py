@@ -8,9 +8,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from delvekit.packs.spec import Count, DiceText, Percent, Positive, Spec, Texts, Whole
+from delvekit.packs.specs.actions import Ability, ActionSpec
 
 MAX_LOOT_DRAWS = 20
 MAX_LEVEL = 1000
+MAX_PARTY = 12
 
 
 class RoomSpec(Spec):
@@ -117,8 +119,8 @@ class LevelsSpec(Spec):
 
 
 class SoulSpec(Spec):
-    start: Percent | None = None
-    """A new character's soul, which is the percent chance of revival."""
+    """Soul is the percent chance of revival. It starts at the stat `max_soul`."""
+
     death: Percent | None = None
     """Soul lost with each death."""
     level: Percent | None = None
@@ -153,18 +155,23 @@ class CampaignSpec(Spec):
     """The difficulties. A bonus template can also depend on their ids."""
     difficulty: str | None = None
     """The default difficulty."""
-    formations: dict[str, list[Positive]] | None = None
-    """How many stand in the front row, in parties of 1, 2 and so on up to the largest."""
+    party_size: Annotated[Positive, Field(le=MAX_PARTY)] | None = None
+    """The most characters that a party can hold."""
     formation: str | None = None
-    """The formation that a game starts with."""
+    """The formation that a game starts with, of those in `rules.formations`."""
     levels: LevelsSpec = LevelsSpec()
     """Experience, ability points and class requirements."""
     soul: SoulSpec = SoulSpec()
     """Death and revival."""
-    disarm: str | None = None
+    disarm: Ability | None = None
     """The ability that is checked to disarm a chest, against the floor's depth."""
-    notice: Percent | None = None
-    """The chance of spotting a secret door in passing."""
+    notice: Percent | str | None = None
+    """The percent chance of spotting a secret door in passing, or the stat that holds it: the
+    party's best counts."""
+    steps_per_round: Positive | None = None
+    """How many steps in the maze count as a round, for poison, regeneration and durations."""
+    defend: str | ActionSpec | None = None
+    """The action of spending a turn on guard."""
     field: dict[str, Literal["recall", "identify", "uncurse"]] = {}
     """Actions that do something special in camp: return to the city, or identify or uncurse all
     that their targets carry."""

@@ -1,0 +1,266 @@
+"""Views of single things: characters, foes, items, actions and effects."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import cast
+
+from delvekit.combat import cost, front_row
+from delvekit.game import acting, views
+from delvekit.game.state import State, tag
+from delvekit.model import Action, Actor, Carrier, CharacterClass, Item, Ruleset
+from delvekit.narration import bonus_text, duration_text, stat_name
+from delvekit.narration.secrets import veiled
+from delvekit.narration.words import capital, count
+from delvekit.stats import ABILITIES, UNIT, Bonus, StatusBonus, immune_to_effect, slots
+from delvekit.stats.bonus import FACTOR, FLAT, MULTIPLY
+from delvekit.stats.status import PLAIN_KINDS
+
+_PLAIN_KINDS = {stat: kind for kind, stat in PLAIN_KINDS.items()}
+_OFFENCE = ("melee_attack", "ranged_attack", "melee_damage", "ranged_damage", "initiative")
+_NOT_ON_A_SHEET = (slots.LEVEL, slots.DEFENCE_MODIFIER, *slots.LISTED, *slots.HIGHEST_ONLY)
+_AIMS = {"foe": "foe", "ally": "ally", "fallen": "fallen ally"}
+
+
+def effects(actor: Actor) -> tuple[views.EffectView, ...]:
+    return tuple(
+        views.EffectView(
+            id=applied.effect.id,
+            name=applied.name,
+            label=applied.effect.label.text if applied.effect.label else applied.name,
+            lasts=duration_text(applied.until, applied.left).removeprefix("for "),
+            cure=applied.effect.cure or None,
+        )
+        for applied in actor.effects
+        if applied.visible
+    )
+
+
+def member(state: State, actor: Actor) -> views.Member:
+    latest = next(reversed(actor.build.levels))
+    return views.Member(
+        id=tag(actor.id),
+        name=actor.name,
+        race=actor.build.race.name if actor.build.race else "",
+        class_id=latest.id,
+        class_name=latest.name,
+        level=actor.level(),
+        level_up_due=actor.hp > 0 and state.campaign.levels.is_due(actor),
+        bonus_points=state.bonus_points[actor.id],
+        hp=actor.hp,
+        max_hp=actor.max_hp,
+        mp=actor.pool("mp"),
+        max_mp=actor.pool_maximum("mp"),
+        wounds=actor.permanent_wounds,
+        soul=actor.pool("soul"),
+        life=cast("views.Life", actor.life),
+        can_act=actor.can_act,
+        row=_row(state, actor),
+        effects=effects(actor),
+    )
+
+
+def _row(state: State, actor: Actor) -> int | None:
+    if not actor.standing or actor in state.reserve:
+        return None
+    if state.battle:
+        return state.battle.fight.row(actor)
+    living = state.living
+    return int(living.index(actor) >= front_row(actor.ruleset, state.formation, len(living)))
+
+
+def foe(state: State, actor: Actor) -> views.Foe:
+    creature = actor.creature
+    return views.Foe(
+        id=tag(actor.id),
+        name=actor.name,
+        creature=creature.id,
+        picture=creature.picture,
+        race=creature.race,
+        type=creature.type,
+        size=creature.size,
+        level=actor.level(),
+        hp=actor.hp,
+        max_hp=actor.max_hp,
+        row=_row(state, actor),
+        effects=effects(actor),
+    )
+
+
+def numbers(actor: Actor) -> Iterator[views.Number]:
+    """The figures that everyone has, then any other that something has changed."""
+    ruleset = actor.ruleset
+    defences = (ruleset.to_hit.melee_defence, ruleset.to_hit.ranged_defence)
+    kinds = ruleset.vocabulary.damage_types.values()
+    groups = {
+        **dict.fromkeys(ABILITIES, "abilities"),
+        **dict.fromkeys(("max_hp", "max_mp", *_OFFENCE, *defences), "combat"),
+        **{kind.resistance: "resistances" for kind in kinds if kind.resistance},
+    }
+    for stat in sheet_stats(ruleset):
+        place = ruleset.vocabulary.place(stat)
+        stack, usual = actor.sheet.stacks[place], ruleset.sheet.stacks[place]
+        if stat not in groups and (stack.bonuses or stack.base != usual.base):
+            ward = place in ruleset.vocabulary.wards
+            groups[stat] = "resistances" if ward else "other"
+    for stat, group in groups.items():
+        breakdown = actor.explain(stat)
+        if any(not applied.visible for applied in actor.effects):
+            breakdown = veiled(breakdown)
+        yield views.Number(stat, capital(stat_name(stat)), group, breakdown.value, breakdown)
+
+
+def sheet_stats(ruleset: Ruleset) -> list[str]:
+    """The stats that mean something without a particular foe or blow in mind."""
+    places = ruleset.vocabulary.places
+    return [stat for stat, place in places.items() if place not in _NOT_ON_A_SHEET]
+
+
+def changes(actor: Actor, worn: Item) -> Iterator[views.Change]:
+    """What wearing an item would do to a character's figures, and to their weapon's damage."""
+    twin, build = actor.copy(), actor.build
+    twin.rebuild(replace(build, equipment={**build.equipment, worn.type.slot: worn}))
+    before, after = (_damage(acting.weapon(each)) for each in (actor, twin))
+    if before != after:
+        yield views.Change("damage", "Damage", before, after)
+    vocabulary = actor.ruleset.vocabulary
+    for stat in sheet_stats(actor.ruleset):
+        place = vocabulary.place(stat)
+        reach = vocabulary.stats[place].range
+        words = vocabulary.bits([reach] if reach else [])
+        before, after = actor.read(place, None, words), twin.read(place, None, words)
+        if before != after:
+            yield views.Change(stat, capital(stat_name(stat)), before, after)
+
+
+def item(state: State, thing: Item, index: int = -1, user: Actor | None = None) -> views.ItemView:
+    kind, known = thing.type, thing.identified
+    attack = next((each for each in kind.actions if each.hostile), None) if known else None
+    taught = [f"Grants {each.name}" for each in kind.actions if each is not attack]
+    return views.ItemView(
+        index=index,
+        id=kind.id if known else None,
+        name=thing.name,
+        description=kind.description if known else "",
+        slot=kind.slot or None,
+        count=thing.count,
+        price=kind.price if known else None,
+        equipped=thing.wearer is not None,
+        identified=known,
+        cursed=known and thing.cursed,
+        bonuses=(*bonuses(state, kind.carrier), *map(bonus_text, thing.random_bonuses), *taught)
+        if known
+        else (),
+        attack=action(state, attack, user) if attack else None,
+        use=action(state, kind.use, user) if known and kind.use else None,
+    )
+
+
+def lessons(taken: CharacterClass, level: int) -> list[str]:
+    """The names of what a level in a class teaches."""
+    actions = [each.name for at, each in taken.actions if at == level]
+    return actions + [each.name for at, each in taken.passives if at == level]
+
+
+def bonuses(state: State, carrier: Carrier) -> tuple[str, ...]:
+    """What an item, a race or a class gives, in words."""
+    worded = (_gated(_bonus(state, each), each) for each in carrier.bonuses)
+    return (*dict.fromkeys(worded), *(label.text for label in carrier.labels))
+
+
+def _gated(text: str, bonus: Bonus) -> str:
+    return f"{text} ({'; '.join(gate.text for gate in bonus.gates)})" if bonus.gates else text
+
+
+def _bonus(state: State, bonus: Bonus) -> str:
+    if bonus.stat < slots.MARKS or bonus.stat not in slots.LISTED:
+        return bonus_text(_as_written(state.pack.ruleset, bonus))
+    effect = state.pack.effects.get(bonus.subject.removeprefix(immune_to_effect("")))
+    name, chance = effect.name if effect else bonus.subject, bonus.amount // UNIT
+    return {
+        slots.MARKS: f"Immune to {name}",
+        slots.AUTO_EFFECTS: f"Always {name}",
+        slots.ATTACK_EFFECTS: f"{chance}% to inflict {name} on a hit",
+        slots.DEFENCE_EFFECTS: f"{chance}% to inflict {name} when hit",
+    }[bonus.stat]
+
+
+def _as_written(ruleset: Ruleset, bonus: Bonus) -> StatusBonus:
+    vocabulary = ruleset.vocabulary
+    stat = vocabulary.stats[bonus.stat].name
+    written = StatusBonus("status-value", Fraction(bonus.amount, UNIT), stat=stat, type=bonus.type)
+    factor = "-factor" if bonus.operation == FACTOR else ""
+    if bonus.stat == slots.DEFENCE_MODIFIER:
+        return replace(written, kind="defence-modifier" + factor, attribute=bonus.subject)
+    for word, place in vocabulary.attack_modifiers.items():
+        if bonus.stat == place:
+            return replace(written, kind="attack-modifier" + factor, attribute=word)
+    for pool in vocabulary.pools.values():
+        if bonus.stat in (pool.loss, pool.gain):
+            way = "negative" if bonus.stat == pool.loss else "positive"
+            return replace(written, kind="status-value-change-modifier", stat=pool.name, change=way)
+    if bonus.operation != FLAT:
+        return replace(written, kind="status-value-percent", multiply=bonus.operation == MULTIPLY)
+    return replace(written, kind=_PLAIN_KINDS.get(stat, written.kind))
+
+
+def action(state: State, deed: Action, user: Actor | None = None) -> views.ActionView:
+    costs = {pool: cost(user, deed, pool) if user else n for pool, n in deed.cost.items()}
+    special = state.campaign.field.get(deed.id)
+    terms = [f"{n} {stat_name(pool)}" for pool, n in costs.items()]
+    if deed.uses:
+        terms.append(f"{user.uses_left(deed) if user else deed.uses} of {deed.uses} uses left")
+    parts = [part for step in (deed, *deed.sequence, *deed.on_hit) for part in step.damage]
+    return views.ActionView(
+        id=deed.id,
+        name=deed.name,
+        description=deed.description,
+        summary=capital("; ".join(filter(None, (_what(deed, special), _whom(deed), *terms)))),
+        mp=costs.get("mp", 0),
+        aim="foe" if deed.hostile else "self" if deed.target == "self" else "ally",
+        many=deed.targets != 1,
+        range=deed.range,
+        reach=deed.reach,
+        damage_types=tuple(dict.fromkeys(part.type for part in parts)),
+        damage=_damage(deed),
+        healing=deed.heal.mean * deed.strikes if deed.heal else 0.0,
+        restores=tuple(deed.restore),
+        cures=deed.cures,
+        revives=deed.revive,
+        effects=tuple(rider.effect.id or rider.effect.name for rider in deed.effects),
+        field=special,
+    )
+
+
+def _damage(deed: Action | None) -> float:
+    if deed is None:
+        return 0.0
+    if deed.sequence:
+        return sum(map(_damage, deed.sequence))
+    own = sum(part.dice.mean for part in deed.damage if part.dice)
+    return (own + sum(map(_damage, deed.on_hit))) * deed.strikes
+
+
+def _what(deed: Action, special: str | None) -> str:
+    words = [f"{part.dice} {part.type}" for part in deed.damage]
+    words += [step.name for step in deed.sequence]
+    words += [f"heals {deed.heal}"] if deed.heal else []
+    words += [f"restores {dice} {stat_name(pool)}" for pool, dice in deed.restore.items()]
+    words += [f"cures {' and '.join(deed.cures)} effects"] if deed.cures else []
+    words += ["revives"] if deed.revive else []
+    words += [f"steals {'gold' if deed.steal == 'gold' else 'an item'}"] if deed.steal else []
+    words += ["flees"] if deed.flee else []
+    words += ["returns to the city" if special == "recall" else special] if special else []
+    for rider in deed.effects:
+        if rider.effect.visible:
+            words.append(rider.effect.name + (f" ({rider.chance}%)" if rider.chance < 100 else ""))
+    return ", ".join(words) + (f", {deed.strikes} times" if deed.strikes > 1 else "")
+
+
+def _whom(deed: Action) -> str:
+    if deed.target == "self":
+        return "self"
+    aim = _AIMS[deed.target]
+    whom = f"every {aim}" if deed.targets == 0 else count(deed.targets, aim)
+    reach = f", reach {deed.reach}" if deed.hostile else ""
+    return whom.replace("allys", "allies") + reach

@@ -1,0 +1,132 @@
+"""The game itself."""
+
+from typing import Self
+
+from delvekit import combat
+from delvekit.city import Market
+from delvekit.dice import Rolls, SeededRolls
+from delvekit.errors import DelvekitError, unknown
+from delvekit.game import rulebook, snapshot
+from delvekit.game.commands import Command
+from delvekit.game.legal import candidates
+from delvekit.game.plans import Event, Offer, Play
+from delvekit.game.state import State
+from delvekit.game.training import enrol_ready_made
+from delvekit.game.viewer import Viewer
+from delvekit.game.views import Place, Quote
+from delvekit.maze import Explorer
+from delvekit.model import Purse
+from delvekit.narration import without_secrets
+from delvekit.packs import Pack
+from delvekit.packs.campaign import Campaign
+from delvekit.stats import World
+
+
+class Game:
+    """A campaign being played: `do` commands, and look through `view`.
+
+    With `explain` off, `do` returns only the game's own events and not the resolver's. The same
+    things happen, several times faster.
+    """
+
+    def __init__(
+        self,
+        pack: Pack,
+        *,
+        seed: int,
+        difficulty: str | None = None,
+        ready_made: bool = False,
+        explain: bool = True,
+    ) -> None:
+        campaign, rolls = campaign_of(pack), SeededRolls(seed, 0)
+        id = campaign.difficulty if difficulty is None else difficulty
+        if id not in campaign.difficulties:
+            raise unknown("difficulty", id, campaign.difficulties)
+        chosen = campaign.difficulties[id]
+        state = State(
+            pack=pack,
+            campaign=campaign,
+            difficulty=chosen,
+            world=World(id),
+            seed=seed,
+            purse=Purse(campaign.gold * chosen.starting_gold // 100),
+            market=Market(campaign.city.shelves),
+            explorer=Explorer(pack.floors),
+            formation=campaign.formation,
+        )
+        if ready_made:
+            enrol_ready_made(state, rolls)
+        self._take_up(state, explain)
+
+    @classmethod
+    def restore(cls, pack: Pack, parts: snapshot.Parts, *, explain: bool = True) -> Self:
+        """The game that `snapshot` stored. Raises if the pack has lost anything that it holds."""
+        game = cls.__new__(cls)
+        game._take_up(snapshot.load(pack, campaign_of(pack), parts), explain)
+        return game
+
+    def _take_up(self, state: State, explain: bool) -> None:
+        self._state = state
+        self._has_secrets = any(not effect.visible for effect in state.pack.effects.values())
+        self.pack = state.pack
+        self.explain = explain
+        self.view = Viewer(state)
+
+    def snapshot(self) -> snapshot.Parts:
+        """The whole game as JSON-ready data."""
+        return snapshot.dump(self._state)
+
+    @property
+    def place(self) -> Place:
+        return self._state.place
+
+    @property
+    def gold(self) -> int:
+        return self._state.purse.gold
+
+    @property
+    def won(self) -> bool:
+        return self._state.won
+
+    @property
+    def commands(self) -> int:
+        """How many have been carried out."""
+        return self._state.commands
+
+    def do(self, command: Command, *, rolls: Rolls | None = None) -> list[Event]:
+        """Carry out a command and tell what happened, or raise `Refusal` and change nothing.
+
+        Its dice follow from the game's seed and the command's number, unless `rolls` is given.
+        """
+        state, offer = self._state, Offer()
+        deed = rulebook.plan(state, command, offer)
+        state.commands += 1
+        state.purse.gold -= offer.price
+        play = Play(state, rolls or SeededRolls(state.seed, state.commands), self.explain)
+        deed(play)
+        return _for_players(play.events) if self._has_secrets else play.events
+
+    def quote(self, command: Command) -> Quote:
+        """What a command would cost and do, or why it would be refused."""
+        return rulebook.quote(self._state, command)
+
+    def legal(self) -> list[Command]:
+        """The commands that would be accepted now.
+
+        Where there is no end to the choices, it gives a few: a stay of one day or until healed,
+        and a new character of each race and class under a stock name. It leaves out `Rename`.
+        """
+        return [command for command in candidates(self._state) if self.quote(command).allowed]
+
+
+def campaign_of(pack: Pack) -> Campaign:
+    if pack.campaign is None:
+        raise DelvekitError("This pack is not a game. Give it a [campaign] table and a floor.")
+    return pack.campaign
+
+
+def _for_players(happened: list[Event]) -> list[Event]:
+    shown: list[Event] = []
+    for event in happened:
+        shown += without_secrets([event]) if isinstance(event, combat.Event) else [event]
+    return shown

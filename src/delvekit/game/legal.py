@@ -1,0 +1,85 @@
+"""The commands worth asking about, wherever the party is. Their planners say which are allowed."""
+
+from collections.abc import Iterator
+from itertools import count, product
+
+from delvekit.game import acting
+from delvekit.game import commands as c
+from delvekit.game.commands import Command
+from delvekit.game.state import State, belongings, tag
+from delvekit.model import Actor
+from delvekit.stats import ABILITIES
+
+
+def candidates(state: State) -> Iterator[Command]:
+    if state.battle:
+        yield from _fight(state)
+        return
+    yield from _city(state) if state.place == "city" else _maze(state)
+    yield from (c.SetFormation(formation=id) for id in state.pack.ruleset.formations)
+    for actor in state.party:
+        yield from _camp(state, actor)
+
+
+def _city(state: State) -> Iterator[Command]:
+    campaign = state.campaign
+    for room in campaign.city.rooms:
+        yield from (c.Rest(room=room), c.Rest(room=room, days=1))
+    yield from (c.Enter(entry=entry.id) for entry in state.explorer.entries)
+    taken = {actor.name.casefold() for actor in state.everyone()}
+    name = next(f"Recruit {n}" for n in count(1) if f"recruit {n}" not in taken)
+    for race, class_id in product(campaign.origins, campaign.classes):
+        yield c.Create(name=name, race=race, class_id=class_id)
+    for actor in state.party + state.reserve:
+        who = tag(actor.id)
+        yield from (kind(character=who) for kind in (c.Join, c.Dismiss, c.Delete, c.Revive))
+        yield from (c.LevelUp(character=who, class_id=id) for id in campaign.classes)
+        yield from (c.Assign(character=who, ability=ability) for ability in ABILITIES)
+        for applied in campaign.city.ailments(actor):
+            yield c.Cure(character=who, effect=applied.effect.id)
+        for item in range(len(belongings(actor))):
+            yield from (kind(character=who, item=item) for kind in (c.Sell, c.Identify, c.Uncurse))
+    for actor, ware, equip in product(state.party, state.market.wares(), (False, True)):
+        yield c.Buy(character=tag(actor.id), ware=ware, equip=equip)
+
+
+def _maze(state: State) -> Iterator[Command]:
+    yield from (c.Move(way="forward"), c.Move(way="back"), c.Move(way="left"), c.Move(way="right"))
+    yield from (c.Turn(way="left"), c.Turn(way="right"), c.Turn(way="around"))
+    yield from (c.Climb(), c.Search(), c.Fetch())
+    for actor in state.party:
+        yield c.Open(character=tag(actor.id))
+        yield from (c.Take(character=tag(actor.id), item=n) for n in range(len(state.ground)))
+
+
+def _camp(state: State, actor: Actor) -> Iterator[Command]:
+    who = tag(actor.id)
+    for place, other in enumerate(state.party):
+        if other is not actor:
+            yield c.Reorder(character=who, place=place)
+    for item in range(len(belongings(actor))):
+        yield from (kind(character=who, item=item) for kind in (c.Equip, c.Unequip, c.Drop))
+        yield from (c.Give(character=who, item=item, to=tag(other.id)) for other in state.party)
+    yield from _powers(state, actor, state.party)
+
+
+def _fight(state: State) -> Iterator[Command]:
+    fight = state.fighting.fight
+    for foe in fight.foes:
+        yield c.Attack(target=tag(foe.id))
+        for action in fight.actor.actions:
+            if action.steals:
+                yield c.Steal(target=tag(foe.id), action=action.id)
+    yield from _powers(state, fight.actor, fight.party + fight.foes)
+    yield from (c.Swap(target=tag(other.id)) for other in fight.party)
+    yield from (c.Defend(), c.Flee(), c.Auto(), c.Repeat())
+
+
+def _powers(state: State, actor: Actor, others: list[Actor]) -> Iterator[Command]:
+    who, targets = tag(actor.id), [tag(other.id) for other in others]
+    for action in acting.talents(state, actor):
+        if not action.steals:
+            yield from (c.Cast(character=who, action=action.id, target=id) for id in targets)
+    for index, item in enumerate(belongings(actor)):
+        if item.type.use:
+            yield from (c.Use(character=who, item=index, target=id) for id in targets)

@@ -1,0 +1,177 @@
+"""What a character can do just now, with each target and its chance."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from delvekit.combat import Resolver, hit_chance
+from delvekit.combat import events as told
+from delvekit.combat.scene import Scene
+from delvekit.combat.spoils import steal
+from delvekit.dice import AverageRolls, percent
+from delvekit.errors import Refusal
+from delvekit.game import acting, commands, describe, rulebook
+from delvekit.game.commands import Command
+from delvekit.game.state import State, belongings, tag
+from delvekit.game.views import Option, Target
+from delvekit.model import Action, Actor
+from delvekit.narration import Explanation, Row, explain
+from delvekit.narration.explanations import explain_needs
+from delvekit.narration.secrets import veiled
+from delvekit.narration.sentences import tell
+
+Kind = Literal["attack", "cast", "use", "defend", "steal", "swap", "flee"]
+
+
+class Options:
+    """The choices of one character: in a fight, of the one whose turn it is."""
+
+    def __init__(self, state: State, actor: Actor, chances: bool = True) -> None:
+        self.state, self.actor, self.chances = state, actor, chances
+
+    def in_camp(self) -> Iterator[Option]:
+        who = tag(self.actor.id)
+        for action in acting.talents(self.state, self.actor):
+            if not action.steals:
+                yield self._aimed(
+                    "cast",
+                    action.name,
+                    action,
+                    lambda id, a=action: commands.Cast(character=who, action=a.id, target=id),
+                )
+        for index, item in enumerate(belongings(self.actor)):
+            if item.type.use and item.identified:
+                yield self._aimed(
+                    "use",
+                    item.name + (f" ×{item.count}" if item.count > 1 else ""),
+                    item.type.use,
+                    lambda id, n=index: commands.Use(character=who, item=n, target=id),
+                )
+
+    def in_fight(self) -> Iterator[Option]:
+        state, actor = self.state, self.actor
+        if weapon := acting.weapon(actor):
+            yield self._aimed("attack", weapon.name, weapon, lambda id: commands.Attack(target=id))
+        yield from self.in_camp()
+        for action in actor.actions:
+            if action.steals:
+                yield self._aimed(
+                    "steal",
+                    action.name,
+                    action,
+                    lambda id, a=action: commands.Steal(target=id, action=a.id),
+                )
+        defend = state.campaign.defend
+        yield self._aimed("defend", defend.name, defend, lambda _: commands.Defend())
+        swaps = [
+            self._target(tag(ally.id), ally.name, commands.Swap(target=tag(ally.id)), None)
+            for ally in state.fighting.fight.turn.allies
+            if ally is not actor
+        ]
+        yield self._option("swap", "Swap", None, swaps)
+        chance = _chance(self._escape()) if self.chances else None
+        yield self._option("flee", "Flee", None, [self._target(None, "", commands.Flee(), chance)])
+
+    def _aimed(
+        self, kind: Kind, label: str, action: Action, command: Callable[..., Command]
+    ) -> Option:
+        state = self.state
+        if action.hostile:
+            everyone = state.battle.fight.turn.foes if state.battle else []
+        elif action.target == "self":
+            everyone = []
+        else:
+            everyone = [a for a in state.party if (a.hp == 0) == (action.target == "fallen")]
+        if not everyone or (action.targets == 0 and kind in ("cast", "use")):
+            name = self.actor.name if action.target == "self" else "All" if everyone else ""
+            aimed = command(None if kind in ("cast", "use") else "")
+            return self._option(kind, label, action, [self._target(None, name, aimed, None)])
+        targets = [
+            self._target(tag(each.id), each.name, command(tag(each.id)), self._odds(action, each))
+            for each in everyone
+        ]
+        return self._option(kind, label, action, targets)
+
+    def _target(self, id: str | None, name: str, command: Command, chance: float | None) -> Target:
+        why_not = rulebook.quote(self.state, command).why_not
+        return Target(id, name, command, None if why_not else chance, why_not)
+
+    def _option(self, kind: Kind, label: str, deed: Action | None, targets: list[Target]) -> Option:
+        why_not = None
+        if all(target.why_not for target in targets):
+            why_not = targets[0].why_not if targets else "There is nobody to do that with."
+        view = describe.action(self.state, deed, self.actor) if deed else None
+        return Option(kind, label, view, tuple(targets), why_not)
+
+    # Chances come from rehearsing the real thing, so they cannot disagree with it.
+
+    def _odds(self, action: Action, target: Actor) -> float | None:
+        if not (self.chances and action.hostile):
+            return None
+        chance = float(hit_chance(self.actor, target, action))
+        return chance * _chance(self._theft(action, target)) if action.steals else chance
+
+    def _escape(self) -> list[told.Event]:
+        log: list[told.Event] = []
+        Resolver(AverageRolls(), log).flee(self.actor.copy(), [])
+        return log
+
+    def _theft(self, action: Action, target: Actor) -> list[told.Event]:
+        log: list[told.Event] = []
+        steal(Scene(AverageRolls(), log), self.actor.copy(), target.copy(), action)
+        return log
+
+    def explain(self, command: Command) -> Explanation:
+        """Where the chance of one of these options' commands comes from."""
+        if isinstance(command, commands.Flee):
+            log = self._escape()
+            return Explanation("Chance to flee", percent(_chance(log)), _try_rows(log))
+        action, target = self._aim_of(command)
+        log = []
+        first = next((step for step in action.sequence if step.hostile), action)
+        Resolver(AverageRolls(), log).strike(self.actor.copy(), target.copy(), first)
+        strike = veiled(next(each for each in log if isinstance(each, told.AttackRolled)))
+        rows = [Row("", "hits with no roll")]
+        if strike.needs is not None:
+            needs = explain_needs(strike)
+            rows = [Row(needs.value, f"on a roll of {strike.low} to {strike.high}", inner=(needs,))]
+        block = veiled(target.explain("block_chance", self.actor))
+        if block.value > 0:
+            rows.append(Row(f"{block.value}%", "of hits are blocked", inner=(explain(block),)))
+        if action.steals:
+            rows += _try_rows(self._theft(action, target)) or [Row("0%", "nothing to steal")]
+        title = "Chance to steal" if action.steals else "Chance to hit"
+        return Explanation(title, percent(self._odds(action, target) or 0), tuple(rows))
+
+    def _aim_of(self, command: Command) -> tuple[Action, Actor]:
+        actor, action, id = self.actor, None, None
+        if refused := rulebook.quote(self.state, command).why_not:
+            raise Refusal("no-chance", refused)
+        match command:
+            case commands.Attack():
+                action, id = acting.weapon(actor), command.target
+            case commands.Steal():
+                action, id = acting.theft(actor, command.action), command.target
+            case commands.Cast():
+                action, id = actor.action(command.action), command.target
+            case commands.Use():
+                action, id = belongings(actor)[command.item].type.use, command.target
+        if action is None or not action.hostile:
+            raise Refusal("no-chance", "That cannot fail, so it has no chance to explain.")
+        return action, acting.aim(self.state, actor, action, id)
+
+
+def _tries(log: list[told.Event]) -> list[told.ChanceRolled]:
+    return [event for event in log if isinstance(event, told.ChanceRolled)]
+
+
+def _chance(log: list[told.Event]) -> float:
+    return next((min(100, max(0, event.chance)) / 100 for event in _tries(log)), 0.0)
+
+
+def _try_rows(log: list[told.Event]) -> tuple[Row, ...]:
+    return tuple(
+        Row(span.text, f"chance to {event.what}", inner=(span.why,))
+        for event in _tries(log)
+        for span in tell(veiled(event)).spans
+        if span.why
+    )

@@ -1,0 +1,100 @@
+"""Which planner takes each command, and where it may be given."""
+
+from collections.abc import Callable
+from typing import Any
+
+from delvekit.errors import DelvekitError, Refusal
+from delvekit.game import acting, camp, commands, exploring, services, training
+from delvekit.game.commands import Command
+from delvekit.game.plans import Deed, Offer
+from delvekit.game.state import State
+from delvekit.game.views import Place, Quote
+
+Planner = Callable[[State, Any, Offer], Deed]
+
+_RULES: dict[tuple[Place, ...], dict[type, Planner]] = {
+    ("city",): {
+        commands.Rest: services.rest,
+        commands.Join: services.join,
+        commands.Dismiss: services.dismiss,
+        commands.Buy: services.buy,
+        commands.Sell: services.sell,
+        commands.Cure: services.cure,
+        commands.Revive: services.revive,
+        commands.Uncurse: services.uncurse,
+        commands.Identify: services.identify,
+        commands.Create: training.create,
+        commands.Rename: training.rename,
+        commands.Delete: training.delete,
+        commands.LevelUp: training.level_up,
+        commands.Assign: training.assign,
+        commands.Enter: exploring.enter,
+    },
+    ("city", "maze"): {
+        commands.Equip: camp.equip,
+        commands.Unequip: camp.unequip,
+        commands.Give: camp.give,
+        commands.Drop: camp.drop,
+        commands.Reorder: camp.reorder,
+        commands.SetFormation: camp.set_formation,
+    },
+    ("city", "maze", "fight"): {commands.Cast: acting.cast, commands.Use: acting.use},
+    ("maze",): {
+        commands.Move: exploring.move,
+        commands.Turn: exploring.turn,
+        commands.Climb: exploring.climb,
+        commands.Search: exploring.search,
+        commands.Open: exploring.open_chest,
+        commands.Take: exploring.take,
+        commands.Fetch: exploring.fetch,
+    },
+    ("fight",): {
+        commands.Attack: acting.attack,
+        commands.Defend: acting.defend,
+        commands.Steal: acting.steal,
+        commands.Swap: acting.swap,
+        commands.Flee: acting.flee,
+        commands.Auto: acting.auto,
+        commands.Repeat: acting.repeat,
+    },
+}
+_PLANNERS = {
+    kind: (places, planner) for places, table in _RULES.items() for kind, planner in table.items()
+}
+
+
+def plan(state: State, command: Command, offer: Offer) -> Deed:
+    """How to carry out a command, or else the refusal. `offer` is filled in either way."""
+    if type(command) not in _PLANNERS:
+        raise DelvekitError("That is not a command. Use `parse_command` on plain data.")
+    places, planner = _PLANNERS[type(command)]
+    try:
+        deed = planner(state, command, offer)
+    except Refusal:
+        _check_place(state.place, places)
+        raise
+    _check_place(state.place, places)
+    if offer.price > state.purse.gold:
+        cause = f"That costs {offer.price} gold, and the party has {state.purse.gold}."
+        raise Refusal("cannot-afford", cause)
+    return deed
+
+
+def _check_place(place: Place, places: tuple[Place, ...]) -> None:
+    if place in places:
+        return
+    if place == "fight":
+        raise Refusal("in-fight", "That cannot be done in a fight.")
+    raise Refusal(f"not-in-{places[0]}", f"That can only be done in {_WHERE[places[0]]}.")
+
+
+_WHERE = {"city": "the city", "maze": "the maze", "fight": "a fight"}
+
+
+def quote(state: State, command: Command) -> Quote:
+    offer = Offer()
+    try:
+        plan(state, command, offer)
+    except Refusal as refusal:
+        return Quote(command, offer.label, offer.price, offer.effect, refusal.message, refusal.code)
+    return Quote(command, offer.label, offer.price, offer.effect)

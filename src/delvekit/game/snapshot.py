@@ -1,0 +1,124 @@
+"""A game as JSON-ready parts, whose size does not grow with the length of the game."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from delvekit.city import Market
+from delvekit.combat import dump_fight, load_fight
+from delvekit.dice import AverageRolls
+from delvekit.game.state import Battle, Remains, State
+from delvekit.maze import Explorer
+from delvekit.maze.knowledge import restore_place
+from delvekit.model import (
+    Actor,
+    MissingContent,
+    Purse,
+    dump_actor,
+    dump_item,
+    load_actor,
+    load_item,
+)
+from delvekit.packs import Pack
+from delvekit.packs.campaign import Campaign
+from delvekit.stats import World
+
+Parts = dict[str, Any]
+
+_SCALARS = ("seed", "commands", "day", "steps", "recruited", "won", "formation", "floor")
+
+
+def dump(state: State) -> Parts:
+    def characters(actors: Iterable[Actor]) -> list[Parts]:
+        # The purse is the whole company's, and is stored once.
+        return [
+            {key: value for key, value in dump_actor(actor).items() if key != "gold"}
+            | {"bonus_points": state.bonus_points[actor.id]}
+            for actor in actors
+        ]
+
+    market, battle = state.market, state.battle
+    return {
+        "game": {
+            "title": state.campaign.title,
+            "difficulty": state.difficulty.id,
+            "gold": state.purse.gold,
+            "floors_seen": list(state.floors_seen),
+            "ground": [dump_item(item) for item in state.ground],
+            **{name: getattr(state, name) for name in _SCALARS},
+        },
+        "party": characters(state.party),
+        "reserve": characters(state.reserve),
+        "carried": characters(state.carried),
+        "fallen": [
+            {"square": list(remains.square), "bodies": characters(remains.bodies)}
+            for remains in state.fallen
+        ],
+        "market": {
+            "depth": market.depth,
+            "level": market.level,
+            "lots": market.lots,
+            "second_hand": [[ware, dump_item(lot)] for ware, lot in market.second_hand.items()],
+        },
+        "maze": state.explorer.snapshot(),
+        "battle": {}
+        if battle is None
+        else {
+            "fight": dump_fight(battle.fight),
+            "foes": [dump_actor(foe) for foe in battle.fight.foes],
+            "loot": battle.loot,
+            "purses": list(battle.purses),
+            "habits": {who: list(habit) for who, habit in battle.habits.items()},
+        },
+    }
+
+
+def load(pack: Pack, campaign: Campaign, parts: Parts) -> State:
+    game, market, ruleset = parts["game"], parts["market"], pack.ruleset
+    _require("difficulty", game["difficulty"], campaign.difficulties)
+    _require("formation", game["formation"], ruleset.formations)
+    state = State(
+        pack=pack,
+        campaign=campaign,
+        difficulty=campaign.difficulties[game["difficulty"]],
+        world=World(game["difficulty"]),
+        purse=Purse(game["gold"]),
+        market=Market(
+            campaign.city.shelves,
+            market["depth"],
+            market["level"],
+            {ware: load_item(lot, ruleset) for ware, lot in market["second_hand"]},
+            market["lots"],
+        ),
+        explorer=Explorer.restore(pack.floors, parts["maze"]),
+        floors_seen=list(game["floors_seen"]),
+        ground=[load_item(item, ruleset) for item in game["ground"]],
+        **{name: game[name] for name in _SCALARS},
+    )
+
+    def characters(stored: list[Parts]) -> list[Actor]:
+        actors = [load_actor(data, ruleset, state.world) for data in stored]
+        for actor, data in zip(actors, stored, strict=True):
+            actor.wallet = state.purse
+            state.bonus_points[actor.id] = data["bonus_points"]
+        return actors
+
+    state.party = characters(parts["party"])
+    state.reserve = characters(parts["reserve"])
+    state.carried = characters(parts["carried"])
+    state.fallen = [
+        Remains(restore_place(pack.floors, each["square"]), characters(each["bodies"]))
+        for each in parts["fallen"]
+    ]
+    if battle := parts["battle"]:
+        if battle["loot"]:
+            _require("loot table", battle["loot"], campaign.loot)
+        foes = [load_actor(data, ruleset, state.world) for data in battle["foes"]]
+        fight = load_fight(battle["fight"], state.party + foes, AverageRolls())
+        habits = {who: (action, target) for who, (action, target) in battle["habits"].items()}
+        state.battle = Battle(fight, battle["loot"], list(battle["purses"]), habits)
+    return state
+
+
+def _require(what: str, id: str, known: Iterable[str]) -> None:
+    if id not in known:
+        raise MissingContent(f'The pack no longer has the {what} "{id}". Put it back, and retry.')

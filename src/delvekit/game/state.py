@@ -1,0 +1,124 @@
+"""Everything that a game remembers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from delvekit.city import Market
+from delvekit.combat import Fight
+from delvekit.errors import Refusal, suggest
+from delvekit.game.views import Place
+from delvekit.maze import Explorer
+from delvekit.maze import Place as Square
+from delvekit.model import Actor, Item, Purse
+from delvekit.packs import Pack
+from delvekit.packs.campaign import Campaign, Difficulty
+from delvekit.stats import World
+
+T = TypeVar("T")
+
+
+def tag(actor_id: int) -> str:
+    """What commands call the actor whom the resolver's events know by this number."""
+    return f"c{actor_id}" if actor_id > 0 else f"f{-actor_id}"
+
+
+def belongings(actor: Actor) -> list[Item]:
+    """A character's items in the order that commands count them: worn, then carried."""
+    return [*actor.build.equipment.values(), *actor.inventory.items]
+
+
+def pick(what: str, id: str, table: Mapping[str, T]) -> T:
+    """The entry that a command names, or a refusal that offers the nearest."""
+    if id not in table:
+        code = "no-such-" + what.replace(" ", "-")
+        raise Refusal(code, f'There is no {what} "{id[:60]}". {suggest(id, table)}')
+    return table[id]
+
+
+def pick_item(items: list[Item], index: int) -> Item:
+    if not 0 <= index < len(items):
+        choice = f"Choose from 0 to {len(items) - 1}." if items else "There are none."
+        raise Refusal("no-such-item", f"There is no item of that number. {choice}")
+    return items[index]
+
+
+@dataclass
+class Battle:
+    """A fight in the maze."""
+
+    fight: Fight
+    loot: str | None  # the table that a fixed encounter guards
+    purses: list[int]  # the gold that each foe began with
+    habits: dict[str, tuple[str, str]] = field(default_factory=dict)  # last action and target
+
+
+@dataclass
+class Remains:
+    """A wiped party, where it fell."""
+
+    square: Square
+    bodies: list[Actor]
+
+
+@dataclass
+class State:
+    pack: Pack
+    campaign: Campaign
+    difficulty: Difficulty
+    world: World
+    seed: int
+    purse: Purse
+    market: Market
+    explorer: Explorer
+    formation: str
+    commands: int = 0
+    day: int = 1
+    steps: int = 0
+    recruited: int = 0  # the last character's id, which is never given again
+    won: bool = False
+    floor: str = ""  # that the players were last told they are on; none in the city
+    floors_seen: list[str] = field(default_factory=list)
+    party: list[Actor] = field(default_factory=list)
+    reserve: list[Actor] = field(default_factory=list)
+    fallen: list[Remains] = field(default_factory=list)
+    carried: list[Actor] = field(default_factory=list)  # of the fallen, on their way home
+    bonus_points: dict[int, int] = field(default_factory=dict)
+    ground: list[Item] = field(default_factory=list)
+    battle: Battle | None = None
+
+    @property
+    def place(self) -> Place:
+        return "fight" if self.battle else "city" if self.explorer.place is None else "maze"
+
+    @property
+    def fighting(self) -> Battle:
+        if self.battle is None:
+            raise Refusal("not-in-fight", "There is no fight.")
+        return self.battle
+
+    @property
+    def living(self) -> list[Actor]:
+        return [actor for actor in self.party if actor.hp > 0]
+
+    def everyone(self) -> Iterator[Actor]:
+        """Every character, wherever they are."""
+        yield from (*self.party, *self.reserve, *self.carried)
+        for remains in self.fallen:
+            yield from remains.bodies
+
+    def character(self, id: str) -> Actor:
+        """A character of the party or the reserve."""
+        for actor in self.everyone():
+            if tag(actor.id) == id:
+                if actor in self.party or actor in self.reserve:
+                    return actor
+                raise Refusal("not-fetched", f"{actor.name} has yet to be brought from the maze.")
+        return pick("character", id, {tag(actor.id): actor for actor in self.everyone()})
+
+    def member(self, id: str) -> Actor:
+        """A character of the party."""
+        actor = self.character(id)
+        if actor not in self.party:
+            raise Refusal("not-in-party", f"{actor.name} is not in the party.")
+        return actor

@@ -1,0 +1,173 @@
+"""A game's events in words. The resolver's own are left to `narration`."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any
+
+from delvekit import combat, narration
+from delvekit.game import events as e
+from delvekit.game.plans import Event
+from delvekit.narration import LogLine, Span
+from delvekit.narration.lines import Tone, say
+from delvekit.narration.words import count
+
+_MOVES = {
+    "pit": "The floor gives way!",
+    "teleporter": "The world lurches, and the party is somewhere else.",
+    "retreat": "The party falls back.",
+}
+_SIDES = {"locked": "The door is locked.", "barred": "The door does not open from this side."}
+_WAYS = {"left": "to the left", "right": "to the right"}
+_OUTCOMES = {"fled": "The party gets away.", "draw": "Both sides draw off."}
+
+
+def _and(words: Iterable[str]) -> str:
+    *most, last = words
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _fee(price: int) -> str:
+    return f", for {price} gold" if price else ""
+
+
+def _recovered(event: e.Recovered) -> str:
+    gains = [f"{n} {pool}" for n, pool in ((event.hp, "HP"), (event.mp, "MP")) if n]
+    words = [f"regains {_and(gains)}"] if gains else []
+    words += [f"is healed of {count(event.wounds, 'permanent wound')}"] if event.wounds else []
+    return f" {', and '.join(words)}."
+
+
+def _level(event: e.LevelGained) -> str:
+    gains = [f"{n:+} max {pool}" for n, pool in ((event.max_hp, "HP"), (event.max_mp, "MP")) if n]
+    gained = f" ({', '.join(gains)})" if gains else ""
+    learnt = f" and learns {_and(event.learnt)}" if event.learnt else ""
+    return f" reaches level {event.level} as {event.class_name}{gained}{learnt}."
+
+
+def _experience(event: e.ExperienceGained) -> str:
+    names: dict[int, list[str]] = {}
+    for _, name, amount in event.gains:
+        names.setdefault(amount, []).append(name)
+    return "Experience: " + "; ".join(f"{n} for {_and(who)}" for n, who in names.items()) + "."
+
+
+def _foes(event: e.FoesAppeared) -> str:
+    foes = _and(name if n == 1 else f"{name} ×{n}" for name, n in event.foes)
+    return f"The party faces {foes}!"
+
+
+# What follows the name, for an event about a character; or else the whole line. Empty: no line.
+_WORDS: dict[type, tuple[Tone, Callable[[Any], str]]] = {
+    e.Rested: (
+        "plain",
+        lambda x: f"The party stays {count(x.days, 'day')} in the {x.room}{_fee(x.price)}.",
+    ),
+    e.Recovered: ("heal", _recovered),
+    e.Joined: ("plain", lambda _: " joins the party."),
+    e.Dismissed: ("plain", lambda _: " goes to the reserve."),
+    e.Bought: ("plain", lambda x: f" buys {x.item} for {x.price} gold."),
+    e.Sold: ("plain", lambda x: f" sells {x.item} for {x.price} gold."),
+    e.Restocked: ("effect", lambda x: f"New at the market: {_and(x.items)}."),
+    e.Cured: ("heal", lambda x: f" is cured of {x.effect}{_fee(x.price)}."),
+    e.RevivalBought: ("plain", lambda x: f" is laid on the altar{_fee(x.price)}."),
+    e.Uncursed: ("heal", lambda x: f"'s {x.item} is freed of its curse{_fee(x.price)}."),
+    e.Identified: (
+        "effect",
+        lambda x: f"'s find is identified{_fee(x.price)}: {x.item}{', cursed' * x.cursed}.",
+    ),
+    e.Created: ("plain", lambda x: f", {x.race} {x.class_name}, signs on."),
+    e.Renamed: ("plain", lambda x: f" is no longer called {x.was}."),
+    e.Deleted: ("note", lambda _: " leaves for good."),
+    e.LevelGained: ("heal", _level),
+    e.AbilityRaised: ("plain", lambda x: f" now has {x.ability} {x.score}."),
+    e.Equipped: (
+        "plain",
+        lambda x: f" equips {x.item}.{' It is cursed, and will not come off!' * x.cursed}",
+    ),
+    e.Unequipped: ("plain", lambda x: f" takes off {x.item}."),
+    e.Gave: ("plain", lambda x: f" gives {x.item} to {x.to}."),
+    e.Dropped: ("note", lambda x: f" throws away {x.item}."),
+    e.Reordered: ("note", lambda x: f" now marches at number {x.place + 1}."),
+    e.FormationChanged: (
+        "note",
+        lambda x: f"The formation is now {x.formation}, with {x.front} in front.",
+    ),
+    e.EnteredMaze: ("plain", lambda _: "The party enters the maze."),
+    e.ReturnedToCity: ("heading", lambda _: "The party returns to the city."),
+    e.Moved: (
+        "effect",
+        lambda x: _MOVES.get(x.by, "The door clicks shut behind." * (x.through == "one-way")),
+    ),
+    e.FloorEntered: ("heading", lambda x: f"Floor {x.depth}: {x.floor}. {x.description}".strip()),
+    e.Blocked: (
+        "miss",
+        lambda x: f"{_SIDES.get(x.side, 'A wall is in the way.')} {x.message}".strip(),
+    ),
+    e.Unlocked: ("effect", lambda x: f"The {x.key} opens the door."),
+    e.Searched: ("miss", lambda _: "The search turns up nothing."),
+    e.SecretFound: ("effect", lambda x: f"There is a secret door {_WAYS.get(x.way, x.way)}!"),
+    e.Message: ("plain", lambda x: x.text),
+    e.Spun: ("effect", lambda _: "The floor spins, and the compass with it."),
+    e.EntryFound: ("effect", lambda x: f"A shortcut to the city: {x.entry}. It leads both ways."),
+    e.ChestOpened: ("plain", lambda _: " opens the chest."),
+    e.TrapDisarmed: ("hit", lambda x: f" disarms a trap: {x.trap}."),
+    e.TrapSprung: ("harm", lambda x: f"A trap: {x.trap}!"),
+    e.GoldFound: ("heal", lambda x: f"The party finds {x.gold} gold."),
+    e.ItemFound: ("heal", lambda x: f" picks up {x.item}."),
+    e.ItemLeft: ("note", lambda x: f"Nobody has room for {x.item}, so it lies here."),
+    e.KeyFound: ("effect", lambda x: f"The party finds the {x.key}."),
+    e.FoesAppeared: ("heading", _foes),
+    e.FightOver: ("heading", lambda x: _OUTCOMES.get(x.outcome, "")),
+    e.CharacterDied: ("death", lambda x: f" has died, with {x.soul} soul left."),
+    e.ExperienceGained: ("heal", _experience),
+    e.LevelUpDue: ("effect", lambda _: " can level up at the training grounds."),
+    e.PartyWiped: (
+        "death",
+        lambda x: f"The whole party lies dead in {x.floor}. Another may fetch them.",
+    ),
+    e.FallenGathered: ("plain", lambda x: f"The party gathers up {_and(x.names)}."),
+    e.FallenBroughtHome: (
+        "plain",
+        lambda x: f"The fallen are laid in the reserve: {_and(x.names)}.",
+    ),
+    e.CampaignWon: ("heading", lambda x: x.ending or "The campaign is won!"),
+}
+
+
+def narrate(happened: Iterable[Event]) -> list[LogLine]:
+    """The events of a command as lines of a log, in which numbers carry their explanations."""
+    events = list(happened)
+    # To the resolver, a party that got away has lost the field.
+    if any(isinstance(event, e.FightOver) and event.outcome in _OUTCOMES for event in events):
+        events = [
+            x
+            for x in events
+            if not isinstance(x, combat.events.FightEnded | combat.events.Fled) or _is_foe(x)
+        ]
+    lines: list[LogLine] = []
+    for resolved, run in groupby(events, lambda event: isinstance(event, combat.Event)):
+        if resolved:
+            lines += narration.narrate(x for x in run if isinstance(x, combat.Event))
+        else:
+            lines += [line for x in run if isinstance(x, e.GameEvent) and (line := _line(x)).spans]
+    return lines
+
+
+def _is_foe(event: Event) -> bool:
+    return isinstance(event, combat.events.Fled) and event.actor.id < 0
+
+
+def _line(event: e.GameEvent) -> LogLine:
+    tone, words = _WORDS[type(event)]
+    if isinstance(event, e.CharacterEvent):
+        return say(tone, Span(event.name, "name"), words(event))
+    return say(tone, words(event))
+
+
+def event_data(event: Event) -> dict[str, Any]:
+    """An event's fields as JSON holds them, with its `kind` and a sentence of `text`."""
+    if isinstance(event, combat.Event):
+        return narration.event_data(event)
+    kind = re.sub(r"\B(?=[A-Z])", "-", type(event).__name__).lower()
+    return {"kind": kind, "text": _line(event).text, **narration.to_data(event)}

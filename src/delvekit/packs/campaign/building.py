@@ -1,0 +1,256 @@
+"""From the tables that an author wrote to a `Campaign`."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from delvekit.city import City, Levels, Origin, Room, Shelf
+from delvekit.city.training import clean_name
+from delvekit.dice import constant
+from delvekit.maze import Maze
+from delvekit.model import Action, CharacterClass, ItemType, Mortality
+from delvekit.packs.builders.actions import action
+from delvekit.packs.campaign.definitions import Campaign, Difficulty, LootTable, Recruit
+from delvekit.packs.campaign.spec import (
+    CampaignSpec,
+    CitySpec,
+    DifficultySpec,
+    LootSpec,
+    MemberSpec,
+    Sections,
+)
+from delvekit.packs.content import Catalog, Content, title
+from delvekit.packs.problems import Place
+from delvekit.packs.spec import Spec
+
+T = TypeVar("T")
+Settings = dict[str, Any]
+
+
+def build(spec: Sections, content: Content, floors: Maze) -> Campaign | None:
+    """The pack's campaign, or None if it is not a game."""
+    loot = {id: _loot(each, content.at / "loot" / id, content) for id, each in spec.loot.items()}
+    _check_floors(floors, loot, content.at / "floors")
+    written, at = spec.campaign, content.at / "campaign"
+    if written is None:
+        if spec.city.model_fields_set:
+            (content.at / "city").warn("A city needs a campaign.", "Add a [campaign] table.")
+        return None
+
+    usual = _defaults().campaign
+    assert usual is not None
+    settings = _over(usual, written)
+    soul = _over(usual.soul, written.soul)
+    content.ruleset.mortality = Mortality(
+        soul_per_death=soul["death"],
+        wounds_per_critical=soul["critical_wounds"],
+        wounds_per_revival=soul["revival_wounds"],
+    )
+    levels = Levels(**_over(usual.levels, written.levels), soul=soul["level"])
+    origins = _origins(written, at, content)
+    classes = _offered(content.classes, written.classes, at / "classes")
+    difficulties = {
+        id: _difficulty(id, each, at / "difficulties" / id, content)
+        for id, each in settings["difficulties"].items()
+    }
+    party = [
+        _recruit(member, at / "party" / place, content, levels, origins, classes)
+        for place, member in enumerate(written.party)
+    ]
+    _check(written, settings, at, content, floors)
+    return Campaign(
+        title=written.title,
+        story=written.story,
+        goal=written.goal,
+        ending=written.ending,
+        gold=settings["gold"],
+        city=_city(spec.city, content.at / "city", content),
+        levels=levels,
+        origins=origins,
+        classes=classes,
+        party=tuple(recruit for recruit in party if recruit),
+        party_size=settings["party_size"],
+        difficulties=difficulties,
+        difficulty=_choice("difficulty", written.difficulty, usual.difficulty, difficulties, at),
+        formation=_choice(
+            "formation", written.formation, usual.formation, content.ruleset.formations, at
+        ),
+        loot=loot,
+        defend=_defend(written, settings, at / "defend", content),
+        disarm=settings["disarm"],
+        notice=settings["notice"],
+        steps_per_round=settings["steps_per_round"],
+        field=written.field,
+    )
+
+
+@cache
+def _defaults() -> Sections:
+    text = Path(__file__).with_name("defaults.toml").read_text(encoding="utf-8")
+    return Sections.model_validate(tomllib.loads(text))
+
+
+def _over(usual: Spec, written: Spec) -> Settings:
+    """A table's fields, with the default for each that was left out."""
+    return dict(usual) | {key: value for key, value in written if value is not None}
+
+
+def _choice(
+    key: str, written: str | None, usual: str | None, choices: Mapping[str, object], at: Place
+) -> str:
+    if written is not None:
+        (at / key).find(key, written, choices)
+        return written
+    return usual if usual is not None and usual in choices else next(iter(choices), "")
+
+
+def _offered(catalog: Catalog[T], ids: list[str] | None, at: Place) -> dict[str, T]:
+    ids = list(catalog) if ids is None else ids
+    if not ids:
+        at.error(f"A campaign needs a {catalog.what} to play.", "Define one.")
+    found = {id: catalog.use(id, at / place) for place, id in enumerate(ids)}
+    return {id: each for id, each in found.items() if each is not None}
+
+
+def _origins(spec: CampaignSpec, at: Place, content: Content) -> dict[str, Origin]:
+    hero = content.creatures.use(spec.hero, at / "hero") if spec.hero else None
+    origins = {}
+    for id, race in _offered(content.races, spec.races, at / "races").items():
+        with (content.at / "races" / id).catching():  # Their formulas may read each other.
+            origins[id] = Origin.of(hero or content.ruleset.nobody(), race)
+    return origins
+
+
+def _city(spec: CitySpec, at: Place, content: Content) -> City:
+    usual = _defaults().city
+    settings = _over(usual, spec)
+    rooms = {
+        id: Room(id, room.name or title(id), room.cost, room.recover, room.wounds)
+        for id, room in settings["rooms"].items()
+    }
+    cure = usual.cure | spec.cure
+    for effect in content.effects.values():
+        if effect.cure and effect.cure not in cure:
+            cause = f'The temple has no fee for "{effect.cure}", so it cannot cure this.'
+            (content.at / "effects" / effect.id / "cure").warn(cause, "Add one to [city.cure].")
+    return City(
+        name=settings["name"],
+        rooms=rooms,
+        shelves=_shelves(spec, at / "stock", content),
+        cure=cure,
+        revive={str(life): fee for life, fee in (usual.revive | spec.revive).items()},
+        sell=settings["sell"],
+        identify=settings["identify"],
+        uncurse=settings["uncurse"],
+    )
+
+
+def _shelves(spec: CitySpec, at: Place, content: Content) -> tuple[Shelf, ...]:
+    if "stock" not in spec.model_fields_set:
+        ids = [id for id, kind in content.items.items() if kind.price and not kind.cursed]
+        return (Shelf(content.items.use_all(ids, at)),)
+    shelves = []
+    for place, shelf in enumerate(spec.stock):
+        kinds = content.items.use_all(shelf.items, at / place / "items")
+        for kind in kinds:
+            if not kind.price:
+                (at / place / "items").error(f'"{kind.id}" has no price.', "Give it one.")
+        shelves.append(Shelf(kinds, shelf.depth, shelf.level))
+    return tuple(shelves)
+
+
+def _loot(spec: LootSpec, at: Place, content: Content) -> LootTable:
+    weights: dict[ItemType, int] = {}
+    for id, weight in spec.items.items():
+        if kind := content.items.use(id, at / "items" / id):
+            weights[kind] = weight
+    for place, id in enumerate(spec.dropped_by):
+        if id not in content.creatures:  # Having loot does not make a creature used.
+            content.creatures.mention(id, at / "dropped_by" / place)
+    gold = content.dice(spec.gold, at / "gold") or constant(0)
+    droppers = frozenset(spec.dropped_by)
+    return LootTable(gold, weights, spec.draws, spec.chance, spec.unidentified, droppers)
+
+
+def _check_floors(floors: Maze, loot: Mapping[str, LootTable], at: Place) -> None:
+    for floor in floors:
+        for spot in floor.spots.values():
+            for table in filter(None, (spot.loot, spot.chest.loot if spot.chest else None)):
+                (at / floor.id).find("loot table", table, loot)
+
+
+def _difficulty(id: str, spec: DifficultySpec, at: Place, content: Content) -> Difficulty:
+    return Difficulty(
+        id=id,
+        name=spec.name or title(id),
+        description=spec.description,
+        starting_gold=spec.starting_gold,
+        gold=spec.gold,
+        experience=spec.experience,
+        encounters=spec.encounters,
+        foe_passives=content.passives.use_all(spec.foe_passives, at / "foe_passives"),
+    )
+
+
+def _recruit(
+    spec: MemberSpec,
+    at: Place,
+    content: Content,
+    levels: Levels,
+    origins: Mapping[str, Origin],
+    classes: Mapping[str, CharacterClass],
+) -> Recruit | None:
+    origin = (at / "race").find("playable race", spec.race, origins)
+    first_class = (at / "class").find("playable class", spec.class_id, classes)
+    worn = content.items.use_all(spec.equipment, at / "equipment")
+    carried = content.items.use_all(spec.items, at / "items")
+    if origin is None or first_class is None:
+        return None
+    for place, kind in enumerate(worn):
+        if not kind.slot or (kind.classes and first_class.id not in kind.classes):
+            cause = f'{spec.name} cannot equip "{kind.id}".'
+            (at / "equipment").error(cause, "Move it to `items`.")
+        elif any(other.slot == kind.slot for other in worn[:place]):
+            cause = f'{spec.name} has two things in the slot "{kind.slot}".'
+            (at / "equipment").error(cause, "Move one to `items`.")
+    with at.catching():
+        points = levels.allot(spec.name, origin, first_class, spec.points)
+        return Recruit(clean_name(spec.name), origin, first_class, points, worn, carried)
+    return None
+
+
+def _defend(spec: CampaignSpec, settings: Settings, at: Place, content: Content) -> Action:
+    chosen = "defend" if spec.defend is None and "defend" in content.actions else settings["defend"]
+    if isinstance(chosen, str):
+        found = content.actions.use(chosen, at) or Action(id="", name="", target="self")
+    else:
+        found = action("defend", chosen, at, content)
+    if found.target != "self" or not found.free:
+        at.error("Anyone must be able to defend.", 'Give it target = "self", and no cost or uses.')
+    return found
+
+
+def _check(
+    spec: CampaignSpec, settings: Settings, at: Place, content: Content, floors: Maze
+) -> None:
+    if not floors.floors:
+        at.error("A campaign needs a maze.", "Add a floor, such as [floors.cellar].")
+    if not settings["difficulties"]:
+        (at / "difficulties").error("There is no difficulty.", "Add one, or leave the table out.")
+    if len(spec.party) > settings["party_size"]:
+        cause = f"The party has {len(spec.party)} members; the limit is {settings['party_size']}."
+        (at / "party").error(cause)
+    names = [member.name.casefold() for member in spec.party]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            (at / "party" / place / "name").error("Two members have this name.", "Change one.")
+    stats = content.vocabulary.values()
+    if isinstance(spec.notice, str) and spec.notice not in stats:
+        (at / "notice").unknown("stat", spec.notice, stats)
+    for id in spec.field:
+        found = content.actions.use(id, at / "field" / id)
+        if found and found.hostile:
+            fix = 'Give it target = "self" or "ally".'
+            (at / "field" / id).error(f'"{id}" is aimed at a foe, and camp has none.', fix)

@@ -1,0 +1,68 @@
+"""A campaign, checked and with its ids resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from delvekit.city import City, Levels, Origin
+from delvekit.dice import Dice
+from delvekit.model import Action, CharacterClass, ItemType, Passive
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    """The numbers are percents."""
+
+    id: str
+    name: str
+    description: str
+    starting_gold: int
+    gold: int
+    experience: int
+    encounters: int
+    foe_passives: tuple[Passive, ...]
+
+
+@dataclass(frozen=True)
+class LootTable:
+    gold: Dice
+    items: Mapping[ItemType, int]  # each one's weight
+    draws: int
+    chance: int
+    unidentified: int
+    dropped_by: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Recruit:
+    """A member of the ready-made party."""
+
+    name: str
+    origin: Origin
+    first_class: CharacterClass
+    points: Mapping[str, int]
+    equipment: tuple[ItemType, ...]
+    items: tuple[ItemType, ...]
+
+
+@dataclass(frozen=True)
+class Campaign:
+    title: str
+    story: str
+    goal: str
+    ending: str
+    gold: int
+    city: City
+    levels: Levels
+    origins: Mapping[str, Origin]  # by race
+    classes: Mapping[str, CharacterClass]
+    party: tuple[Recruit, ...]
+    party_size: int
+    difficulties: Mapping[str, Difficulty]
+    difficulty: str
+    formation: str
+    loot: Mapping[str, LootTable]
+    defend: Action
+    disarm: str
+    notice: int | str
+    steps_per_round: int
+    field: Mapping[str, str]  # by action

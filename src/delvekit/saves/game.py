@@ -1,0 +1,126 @@
+"""A game that is written to its file after every command."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from delvekit.errors import DelvekitError
+from delvekit.game import Command, Event, Game, narrate
+from delvekit.game.game import campaign_of
+from delvekit.game.wording import event_data
+from delvekit.narration import LogLine, to_data
+from delvekit.packs import Pack
+from delvekit.saves.store import Format, Parts, Receipt, SaveError, Store
+
+FORMAT = Format("game", version=1)
+
+LOG_COMMANDS = 40
+"""The log keeps the lines of this many commands, of those that had any."""
+
+
+class SavedGame:
+    """Get one from `create` or `open`, and change `game` only through `send`."""
+
+    def __init__(self, store: Store, pack: Pack) -> None:
+        self.store = store
+        self.pack = pack
+        self.latest: list[Event] = []  # of the last command sent
+        self.game, self._pages = self._load()
+
+    @classmethod
+    def create(
+        cls,
+        path: Path,
+        pack: Pack,
+        *,
+        seed: int,
+        difficulty: str | None = None,
+        ready_made: bool = False,
+    ) -> Self:
+        """Start a game in a new file. It never replaces one."""
+        game = Game(pack, seed=seed, difficulty=difficulty, ready_made=ready_made)
+        return cls._holding(Store.create(path, FORMAT, game.snapshot() | {"log": 0}), pack)
+
+    @classmethod
+    def open(cls, path: Path, pack: Pack) -> Self:
+        """Take a game up where it stopped, or raise `SaveError` and leave its file alone."""
+        campaign_of(pack)
+        return cls._holding(Store.open(path, FORMAT), pack)
+
+    @classmethod
+    def _holding(cls, store: Store, pack: Pack) -> Self:
+        try:
+            return cls(store, pack)
+        except BaseException:
+            store.close()
+            raise
+
+    def _load(self) -> tuple[Game, int]:
+        parts, path = self.store.parts(), self.store.path
+        try:
+            return Game.restore(self.pack, parts), int(parts["log"])
+        except DelvekitError as error:
+            raise SaveError(path, "save-pack", self._misfit(parts, error)) from error
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise SaveError(path, "save-damaged") from error
+
+    def _misfit(self, parts: Parts, error: DelvekitError) -> str:
+        saved, loaded = parts["game"].get("title"), campaign_of(self.pack).title
+        other = f'This is a game of "{saved}", not of "{loaded}". ' if saved != loaded else ""
+        return f"{other}{error} The file is unchanged."
+
+    def send(self, command: Command, command_id: str | None = None) -> Receipt:
+        """Carry out a command and store its outcome, both or neither.
+
+        A command sent again under the same `command_id` is not carried out again.
+        """
+        data = command.model_dump(mode="json")
+        if receipt := self.store.receipt(command_id, data):
+            self.latest = []
+            return receipt
+        before = self.game.commands
+        try:
+            happened = self.game.do(command)
+            parts = self.game.snapshot() | self._page(happened)
+            stored = map(event_data, happened)
+            receipt = self.store.commit(parts, stored, command_id=command_id, command=data)
+        except BaseException:
+            if self.game.commands != before:  # The game has moved on, and the file has not.
+                self.game, self._pages = self._load()
+            raise
+        self.latest = happened
+        return receipt
+
+    def _page(self, happened: list[Event]) -> Parts:
+        """The log is a ring of parts, so that a command rewrites only its own."""
+        lines = narrate(happened)
+        if not lines:
+            return {}
+        self._pages += 1
+        return {"log": self._pages, _page_name(self._pages): to_data(lines)}
+
+    def log(self) -> list[LogLine]:
+        """The latest lines of the log, oldest first, with their explanations."""
+        parts = self.store.parts()
+        pages = range(max(0, self._pages - LOG_COMMANDS) + 1, self._pages + 1)
+        return [LogLine.from_data(line) for n in pages for line in parts.get(_page_name(n), ())]
+
+    def events(self, since: int = 0, last: int | None = None) -> list[tuple[int, Any]]:
+        """The events numbered after `since`, up to `last`, as JSON data."""
+        return self.store.events(since, last)
+
+    def export(self) -> dict[str, Any]:
+        """The whole save, ready for `json.dump`."""
+        return self.store.export()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _page_name(page: int) -> str:
+    return f"log:{page % LOG_COMMANDS}"
