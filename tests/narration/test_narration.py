@@ -115,6 +115,12 @@ def test_a_log_tells_the_same_attack_in_three_lines(bite):
     ]
 
 
+def test_a_turn_spent_moving_is_not_called_waiting():
+    orc, elf = events.Who(1, "Orc"), events.Who(2, "Elf")
+    turns = [events.Moved(orc, ((0, 0), (1, 0), (2, 0))), events.Waited(orc), events.Waited(elf)]
+    assert texts(narrate(turns)) == ["Orc moves 2 cells.", "Elf waits."]
+
+
 def test_a_number_in_the_log_carries_its_explanation(bite):
     (needs,) = [span.why for span in narrate(bite)[0].spans if span.why]
     rows = [(row.amount, row.source) for row in needs.rows]

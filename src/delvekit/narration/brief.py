@@ -41,6 +41,8 @@ def _lines(queue: deque[Event]) -> Iterator[LogLine]:
             if isinstance(event, events.Acted) and _goes_without_saying(event, queue):
                 announced = None
                 continue
+            if isinstance(event, events.Moved) and queue and queue[0] == events.Waited(event.actor):
+                queue.popleft()  # Its move was its turn.
             line = tell(event)
             if isinstance(event, events.AttackRolled) and event.actor == announced:
                 line = replace(line, depth=1)
