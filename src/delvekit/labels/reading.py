@@ -159,5 +159,5 @@ def _mistyped_conditions(
         fix = nearest(text, alike, 0.85) or ""
         if not fix or fix in working or len(text) < len(fix) - 1:
             return []
-        cause = "No condition is spelled so"
+        cause = "No condition has that name"
     return [_whole(text, f'{cause}, so "{text}" is only a description. Did you mean "{fix}"?', fix)]

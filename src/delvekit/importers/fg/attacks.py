@@ -68,13 +68,16 @@ class Attacks:
         usual, *alternatives = re.split(r",? or |, ", text)
         kinds = [each.text("damagelist/*/type") for each in record.records("weaponlist")]
         whole = not alternatives
+        # One damage for several attacks is the damage of each.
+        count = record.text("numberattacks")
+        strikes = count if "/" not in usual and re.fullmatch("[0-9]{1,2}", count) else None
         for place, part in enumerate(usual.split("/")):
             found = _ROUTINE_PART.fullmatch(part.strip())
             kind = "".join(kinds[place : place + 1])
             damage = found and self._damage(found[2] or found[1], kind)
             whole = whole and bool(found and damage and not found[4])
             if found and damage:
-                yield _weapon(f"Attack {place + 1}", damage, "melee", 0, found[3])
+                yield _weapon(f"Attack {place + 1}", damage, "melee", 0, found[3] or strikes)
         if not whole and text.lower() != "nil":
             self._skip(f'Of "{text}", only the first dice of each attack are kept, if any.')
 

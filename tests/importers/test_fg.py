@@ -1,0 +1,209 @@
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+import pytest
+
+from delvekit.errors import DelvekitError, LimitError
+from delvekit.importers.fg import document, import_fg, read_fg
+from delvekit.packs import loads
+from delvekit.tracker import Tracker
+from delvekit.tracker.commands import Attack
+
+
+def xml(**fields):
+    return "".join(
+        f"<{tag}>{value if str(value).startswith('<') else escape(str(value))}</{tag}>"
+        for tag, value in fields.items()
+    )
+
+
+def entries(*records):
+    return "".join(f"<id-{n}>{xml(**record)}</id-{n}>" for n, record in enumerate(records, 1))
+
+
+def read(**sections):
+    return read_fg(f"<root>{xml(**sections)}</root>".encode(), "db.xml")
+
+
+def pack_of(imported):
+    return loads(next(iter(imported.files.values())))
+
+
+def table_of(imported):
+    tracker = Tracker(loads('ruleset = "d20"'))
+    tracker.bring(imported.files)
+    return tracker
+
+
+def monster(**fields):
+    return pack_of(read(npc=entries({"name": "It", "ac": 10, **fields}))).spawn("it")
+
+
+def strikes(actor):
+    return [
+        (a.strikes, a.attack, ", ".join(f"{part.dice} {part.type}" for part in a.damage))
+        for a in actor.actions
+        if not a.sequence
+    ]
+
+
+def zipped(**files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as module:
+        for name, data in files.items():
+            module.writestr(f"{name}.xml", data)
+    return buffer.getvalue()
+
+
+@pytest.fixture(scope="module")
+def campaign(examples):
+    return (examples / "fg-campaign.xml").read_bytes()
+
+
+def test_a_fight_is_resumed_with_its_effects_sources_targets_and_states(campaign):
+    tracker = table_of(read_fg(campaign, "db.xml"))
+    view = tracker.view()
+    renee, kobold = view.combatants
+    assert (view.round, view.active) == (3, renee.id)
+    assert (renee.name, renee.hp, renee.max_hp, renee.initiative) == ("Renée", 19, 24, 9.9)
+    assert (kobold.faction, kobold.defences) == ("foe", (("armour_class", 15),))
+    effects = [
+        (e.name, e.state, e.duration, e.hidden, e.source_name, e.target_names)
+        for e in renee.effects + kobold.effects
+    ]
+    assert effects == [
+        ("Hunter's Mark", "on", 0, False, "Renée", ("Kobold 1",)),
+        ("Bless", "skip", 4, False, "", ()),
+        ("Secret Ward", "off", 0, True, "", ()),
+    ]
+    assert renee.effects[0].label == "Hunter\u2019s Mark; DMG: 1d6"
+    assert "Secret" not in str(tracker.player_view())
+    tracker.send({"type": "next-round"})
+    assert (tracker.view().round, tracker.view().combatants[0].effects[1].duration) == (4, 3)
+
+
+def test_the_report_starts_with_the_labels_that_need_a_fix(campaign):
+    label, source, *_ = read_fg(campaign, "db.xml").skipped
+    assert "Hardy; RESIST poison" in label.what
+    assert "Hardy; RESIST: poison" in label.why
+    assert "id-00099" in source.what
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda text: text.encode(),  # It still declares iso-8859-1.
+        lambda text: text.encode("utf-16"),
+        lambda text: ("\n" + text).replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: zipped(db=text, definition="<root/>"),
+        lambda text: zipped(client=text),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(campaign, convert):
+    assert read_fg(convert(campaign.decode("latin-1")), "db") == read_fg(campaign, "db")
+
+
+def test_an_effect_whose_target_is_gone_does_not_spread_to_everyone():
+    effect = {"label": "ATK: 5", "targets": entries({"noderef": "combattracker.list.id-7"})}
+    fighters = entries(
+        {"name": "Ann", "hp": 9, "attacks": "sword +0 (1d8)", "effects": entries(effect)},
+        {"name": "Orc", "hp": 9, "ac": 11},
+    )
+    tracker = table_of(read(combattracker=xml(list=fighters)))
+    assert tracker.odds(Attack(attacker=1, target=2)).hit == 0.5
+
+
+def test_a_hidden_foe_stays_hidden_and_a_character_is_read_from_their_sheet():
+    fighters = entries(
+        {"name": "Spy", "friendfoe": "foe", "tokenvis": 0, "active": 1},
+        {"friendfoe": "friend", "tokenvis": 0, "link": xml(recordname="charsheet.id-1")},
+    )
+    sheets = entries({"name": "Ann", "hp": xml(total=12), "level": 4})
+    tracker = table_of(read(combattracker=xml(list=fighters), charsheet=sheets))
+    assert [(each.name, each.hp) for each in tracker.player_view().combatants] == [("Ann", 12)]
+    assert tracker.explain(2, "level").value == 4
+
+
+def test_an_effect_inside_a_power_takes_the_powers_name_and_duration():
+    action = {"type": "effect", "label": "ATK: 1d4", "durmod": 2, "durunit": "minute"}
+    actions = entries({"type": "damage"}, action | {"apply": "roll"})
+    imported = read(spell=xml(category=entries({"name": "Bless", "actions": actions})))
+    effect = pack_of(imported).effects["bless"]
+    assert (effect.label.text, effect.duration.amount, effect.ends_on) == ("ATK: 1d4", 20, "roll")
+    assert [each.label for each in table_of(imported).view().presets] == ["Bless; ATK: 1d4"]
+
+
+@pytest.mark.parametrize(
+    ("dice", "level", "hp"),
+    [("6 (d8 +1)", 6, 28), ("3d10-2", 3, 14), ("4+1", 4, 19), ("1/2", 1, 2), ("*", 1, 1)],
+)
+def test_hit_dice_give_the_level_and_the_hp_that_are_left_out(dice, level, hp):
+    it = monster(hd=dice, hp=0)
+    assert (it.stat("level"), it.max_hp) == (level, hp)
+
+
+def test_descending_armour_class_and_thac0_are_turned_round():
+    it = monster(ac=6, thaco=17, damage="1-3 (x2)/2-8 (2d4) or by weapon", size="L (9' tall)")
+    assert (it.stat("armour_class"), it.stat("melee_attack"), it.traits.size) == (14, 3, "large")
+    assert strikes(it) == [(2, 0, "1-3 bludgeoning"), (1, 0, "2d4 bludgeoning")]
+
+
+def test_an_attack_with_no_bonus_uses_the_hit_dice():
+    it = monster(hd="4 (d8)", attacks="2 Claws (1d4 slashing), Bite +6 (1d8 + 1, piercing), Hug")
+    assert strikes(it) == [(2, 4, "1d4 slashing"), (1, 6, "1d8+1 piercing")]
+
+
+def test_a_fifth_edition_attack_brings_its_damage_types_with_it():
+    text = "Ranged Weapon Attack: +4 to hit. Hit: 7 (2d4 + 2) force damage plus 3 fire damage."
+    it = monster(actions=entries({"name": "Blast", "desc": text}))
+    assert (it.action().range, strikes(it)) == ("ranged", [(1, 4, "2d4+2 force, 3 fire")])
+
+
+def test_a_proviso_about_weapons_weakens_only_immunity_to_weapons():
+    it = monster(damageimmunities="Fire and slashing from nonmagical weapons that aren't silvered")
+    labels = [label.canonical for label in it.creature.carrier.labels]
+    assert labels == ["IMMUNE: fire", "IMMUNE: slashing, !magic, !silver"]
+
+
+def test_creatures_of_one_name_are_all_kept():
+    imported = read(npc=entries({"name": "Orc"}, {"name": "Orc 2"}, {"name": "Orc"}, {"ac": 3}))
+    assert list(pack_of(imported).creatures) == ["orc", "orc-2", "orc-3", "unnamed"]
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (b"<root>\n<npc></root>", "db.xml:2: This is not valid XML"),
+        (b"", "not valid XML"),
+        (b"<html/>", "not from Fantasy Grounds"),
+        (b"<root/>", "no effects, creatures or fight"),
+        (b'<!DOCTYPE root [<!ENTITY a "b">]><root>&a;</root>', "DOCTYPE"),
+        (b"<root>" + b"<a>" * 200 + b"</a>" * 200 + b"</root>", "the limit is 100"),
+        (b"PK\3\4 cut short", "damaged"),
+        (zipped(notes="<root/>"), "no db.xml"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_the_cause(data, said):
+    with pytest.raises(DelvekitError, match=said):
+        read_fg(data, "db.xml")
+
+
+def test_a_module_that_unpacks_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="the limit is 32 MiB"):
+        read_fg(zipped(db=b" " * (document.MAX_UNPACKED_BYTES + 1)), "big.mod")
+
+
+def test_the_adnd_module_imports_whole(shared):
+    pack = pack_of(import_fg(shared / "data" / "fg-adnd-monsters.mod"))
+    assert (len(pack.creatures), pack.warnings) == (567, [])
+    camel = pack.spawn("camel")
+    assert (camel.max_hp, camel.stat("armour_class"), camel.stat("melee_attack")) == (13, 13, 3)
+
+
+def test_the_fan_modules_labels_are_found_inside_its_powers(shared):
+    imported = import_fg(shared / "data" / "fg-5e-fan-module.xml")
+    assert (imported.creatures, imported.effects) == (110, 408)
+    assert any('"Binded"' in each.what and "Blinded" in each.why for each in imported.skipped)
+    assert len(table_of(imported).pack.creatures) == 110

@@ -1,0 +1,138 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from delvekit.errors import Refusal
+from delvekit.importers.fg import import_fg
+from delvekit.packs import load, loads
+from delvekit.saves.store import Format, SaveError, Store
+from delvekit.saves.tracker import SavedTracker
+
+FIXTURE = Path(__file__).parent / "fixtures" / "tracker-1.json"
+ADD = {"type": "add", "creature": "snake"}
+HURT = {"type": "damage", "target": 1, "damage": "3"}
+
+
+@pytest.fixture(scope="module")
+def pack(examples):
+    return load(examples / "snake.toml")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "table.sqlite"
+
+
+def hp(saved):
+    return saved.tracker.view().combatants[0].hp
+
+
+def test_undo_and_redo_survive_a_restart(path, pack):
+    with SavedTracker.create(path, pack, name="Tuesday") as saved:
+        for command in (ADD, HURT, HURT, {"type": "undo"}):
+            saved.send(command)
+        before = saved.tracker.view(), saved.tracker.player_view(), saved.events()
+    with SavedTracker.open(path, pack) as saved:
+        assert (saved.tracker.view(), saved.tracker.player_view(), saved.events()) == before
+        saved.send({"type": "redo"})
+        assert (saved.tracker.name, hp(saved)) == ("Tuesday", 2)
+        saved.send({"type": "undo"})
+        saved.send({"type": "undo"})
+        assert hp(saved) == 8
+
+
+def test_a_killed_process_loses_nothing_that_it_acknowledged(path, pack, examples):
+    script = f"""
+from delvekit.packs import load
+from delvekit.saves.tracker import SavedTracker
+saved = SavedTracker.create({str(path)!r}, load({str(examples / "snake.toml")!r}))
+for count in range(1, 500):
+    saved.send({ADD})
+    print(count, flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as child:
+        counts = [child.stdout.readline() for _ in range(10)]
+        child.kill()
+        acknowledged = int((counts + child.stdout.readlines())[-1])
+    with SavedTracker.open(path, pack) as saved:
+        assert len(saved.tracker.view().combatants) in (acknowledged, acknowledged + 1)
+
+
+def test_a_command_that_is_sent_again_with_its_id_is_applied_once(path, pack):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        first = saved.send(HURT, "a")
+    with SavedTracker.open(path, pack) as saved:
+        again = saved.send(HURT, "a")
+        assert (again.since, again.last, again.repeated) == (first.since, first.last, True)
+        assert hp(saved) == 5
+
+
+@pytest.mark.parametrize("command", [HURT, {"type": "undo"}])
+def test_a_command_that_cannot_be_stored_is_not_carried_out(path, pack, monkeypatch, command):
+    def full(*_, **__):
+        raise SaveError(path, "disk-full")
+
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        before = saved.tracker.view()
+        monkeypatch.setattr(saved.store, "commit", full)
+        with pytest.raises(SaveError):
+            saved.send(command)
+        assert saved.tracker.view() == before
+
+
+def test_imported_content_lives_in_the_save_and_brings_its_ruleset(path, pack, examples):
+    with SavedTracker.create(path, pack) as saved:
+        saved.bring(import_fg(examples / "fg-campaign.xml").files)
+    with SavedTracker.open(path, pack) as saved:
+        saved.send({"type": "add", "creature": "cave-bear", "initiative": 0})
+        view = saved.tracker.view()
+        assert (view.ruleset, view.round, len(view.presets)) == ("d20", 3, 2)
+        assert [each.name for each in view.combatants] == ["Renée", "Kobold 1", "Cave Bear"]
+
+
+def test_a_fight_in_progress_keeps_its_ruleset(path, pack, examples):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        with pytest.raises(Refusal, match="new table"):
+            saved.bring(import_fg(examples / "fg-campaign.xml").files)
+
+
+def test_an_import_replaces_a_creature_whole_unless_it_is_in_the_fight(path, pack):
+    text = "creatures.snake.stats.max_hp = 99\ncreatures.hero.stats.max_hp = 77"
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        saved.bring({"more.toml": text})
+        saved.send({"type": "add", "creature": "hero"})
+        snake, hero = saved.tracker.view().combatants
+        assert (snake.max_hp, hero.max_hp, hero.actions) == (8, 77, ())
+
+
+def test_a_save_whose_creature_has_left_the_pack_says_so(path, pack):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+    with pytest.raises(SaveError, match='no longer has the creature "snake"'):
+        SavedTracker.open(path, loads('ruleset = "percentile"'))
+    SavedTracker.open(path, pack).close()
+
+
+def test_a_save_of_version_1_still_opens(path, pack):
+    frozen = json.loads(FIXTURE.read_text())
+    Store.create(path, Format("tracker", 1), frozen["parts"], frozen["events"]).close()
+    with SavedTracker.open(path, pack) as saved:
+        view = saved.tracker.view()
+        renee, kobold, bear = view.combatants
+        assert (view.round, view.active, renee.hp, kobold.hp, bear.hidden) == (3, 1, 19, 4, True)
+        assert [(e.state, e.target_names) for e in renee.effects] == [
+            ("on", ("Kobold 1",)),
+            ("skip", ()),
+        ]
+        saved.send({"type": "redo"})
+        assert hp(saved) == 16
+        saved.send({"type": "undo"})
+        saved.send({"type": "undo"})
+        assert len(saved.tracker.view().combatants) == 2

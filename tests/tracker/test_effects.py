@@ -1,0 +1,150 @@
+import pytest
+
+from delvekit.errors import LimitError, Refusal
+from delvekit.tracker.commands import MAX_EFFECTS
+
+ANN, BOB, CUR, DOG = 1, 2, 3, 4
+
+
+def swing(table, attacker=ANN, target=CUR):
+    table("attack", attacker=attacker, target=target, rolls=[1])
+
+
+def test_an_effect_goes_on_the_active_combatant_and_is_applied_by_them(table):
+    table.turns(2)
+    table("apply-effect", label="Bless")
+    table.put(CUR, "Bane")
+    assert [table[id].effects[0].source_name for id in (BOB, CUR)] == ["Bob", "Bob"]
+    table("edit-effect", combatant=CUR, effect=1, source="none")
+    assert table[CUR].effects[0].source is None
+
+
+def test_the_campaigns_list_supplies_label_duration_and_visibility(table):
+    table("save-preset", label="Hex; ATK: -1", duration=9)
+    table("save-preset", preset=1, label="Hex; ATK: -2", duration=3, hidden=True)
+    table("apply-effect", preset=1, combatants=[ANN, BOB])
+    table("remove-preset", preset=1)
+    [effect] = table[BOB].effects
+    assert (effect.label, effect.duration, effect.hidden) == ("Hex; ATK: -2", 3, True)
+    assert table.view().presets == ()
+
+
+@pytest.mark.parametrize(
+    ("fields", "last"),
+    [({}, "BCD"), ({"tick": "end"}, "BCDA"), ({"source": "none"}, "B"), ({"source": DOG}, "BC")],
+)
+def test_an_effect_loses_a_round_on_its_sources_turn(table, fields, last):
+    table.turns(1)
+    if fields.get("tick") == "end":
+        fields = fields | {"duration": 2}
+    table.put(CUR, "Bane", **{"duration": 1} | fields)
+    seen = ""
+    while (turn := table.turns(1)) and table[CUR].effects:
+        seen += turn
+    assert seen == last
+
+
+def test_an_effect_expires_on_time_after_its_source_has_left(table):
+    table.turns(3)
+    table.put(ANN, "Bane", duration=1)
+    table("remove", combatant=CUR)
+    assert (table.turns(2), table[ANN].effects[0].source_name) == ("AB", "Cur")
+    assert (table.turns(1), table[ANN].effects) == ("D", ())
+
+
+def test_a_duration_of_zero_never_expires_and_off_does_not_tick(table):
+    table.put(ANN, "Forever", duration=0)
+    table.put(ANN, "Dormant; ATK: 2", duration=1)
+    table("edit-effect", combatant=ANN, effect=2, state="off")
+    table.turns(12)
+    assert [each.duration for each in table[ANN].effects] == [0, 1]
+    assert table.needs(ANN, CUR) == 9
+
+
+def test_skip_is_used_up_only_by_an_action_that_it_would_have_changed(table):
+    table.put(ANN, "ATK: 2")
+    table("edit-effect", combatant=ANN, effect=1, state="skip")
+    assert table.needs(ANN, CUR) == 9
+    table("save", combatant=ANN, ability="wisdom")
+    assert table[ANN].effects[0].state == "skip"
+    swing(table)
+    assert (table[ANN].effects[0].state, table.needs(ANN, CUR)) == ("on", 7)
+
+
+@pytest.mark.parametrize(("expiry", "lost"), [("roll", 1), ("action", 4)])
+def test_an_effect_can_end_after_one_roll_or_one_action(table, expiry, lost):
+    table.put(ANN, "ATK: 2; DMG: 3", expiry=expiry)
+    assert table.needs(ANN, CUR) == 7
+    table("attack", attacker=ANN, target=CUR, rolls=[7, 1])
+    assert (table[CUR].hp, table[ANN].effects) == (10 - lost, ())
+
+
+def test_an_effect_can_end_when_its_bearer_is_hit(table):
+    table.put(CUR, "Sleep; Unconscious", expiry="hit")
+    swing(table)
+    assert table[CUR].effects
+    table("attack", attacker=ANN, target=CUR, rolls=[20, 1])
+    assert not table[CUR].effects
+
+
+def test_a_targeted_effect_counts_only_against_its_targets(table):
+    table.put(ANN, "Mark; ATK: 2", targets=[CUR])
+    assert (table.needs(ANN, CUR), table.needs(ANN, DOG)) == (7, 9)
+    table("remove", combatant=CUR)
+    assert table.needs(ANN, DOG) == 9
+    table("edit-effect", combatant=ANN, effect=1, targets=[])
+    assert table.needs(ANN, DOG) == 7
+
+
+def test_all_allies_and_all_enemies_are_the_bearers(table):
+    table("add", creature="goblin", faction="neutral")
+    table.put(CUR, "ATK: 1", targets="allies")
+    table.put(CUR, "AC: 1", targets="enemies")
+    assert [each.target_names for each in table[CUR].effects] == [("Dog",), ("Ann", "Bob")]
+    with pytest.raises(Refusal, match="no allies"):
+        table.put(5, "ATK: 1", targets="allies")
+
+
+def test_applying_an_effect_again_refreshes_it(table):
+    table.put(ANN, "Bless; ATK: 1", duration=5, source=BOB)
+    table.put(ANN, "Bless;ATK:+1", duration=2, source=CUR)
+    assert [(each.duration, each.source) for each in table[ANN].effects] == [(2, CUR)]
+
+
+def test_a_blank_effect_takes_its_label_later_with_its_sources_numbers(table):
+    table.put(BOB, "STR: 8")
+    table.put(ANN, "", source=BOB, duration=4)
+    table.put(ANN, "")
+    table("edit-effect", combatant=ANN, effect=1, label="ATK: [STR]")
+    assert [(e.id, e.label, e.duration) for e in table[ANN].effects] == [
+        (1, "ATK: 3", 4),
+        (2, "", 0),
+    ]
+
+
+def test_retyping_a_label_costs_no_hit_points(table):
+    table.put(ANN, "CON: 5")
+    table("rest")
+    table("edit-effect", combatant=ANN, effect=1, label="Hale; CON: 5")
+    assert table[ANN].hp == 30
+
+
+def test_a_label_cannot_be_typed_past_an_immunity(table):
+    table.put(ANN, "IMMUNE: prone")
+    table.put(ANN, "")
+    with pytest.raises(Refusal, match="immune"):
+        table("edit-effect", combatant=ANN, effect=2, label="Prone")
+
+
+def test_what_will_not_work_is_said_in_the_log(table):
+    events = table("apply-effect", combatants=[ANN], label="STR: 2; AKT: 1", targets=[CUR])
+    typo, aim = (event.text for event in events if event.kind == "warning")
+    assert "ATK: 1" in typo
+    assert "can be targeted" in aim
+
+
+def test_a_combatant_holds_a_limited_number_of_effects(table):
+    for _ in range(MAX_EFFECTS):
+        table.put(ANN, "")
+    with pytest.raises(LimitError, match="the limit is"):
+        table.put(ANN, "")
