@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from delvekit.cli import options
-from delvekit.cli.duel import face_off
 from delvekit.cli.output import console, print_json, styled, warn
 from delvekit.cli.story import print_steps
 from delvekit.combat import attack
@@ -15,6 +14,7 @@ from delvekit.errors import DelvekitError
 from delvekit.files import plain
 from delvekit.model import Actor
 from delvekit.narration import attack_report, duration_text, narrate_steps, to_data
+from delvekit.packs.duel import face_off
 
 
 def command(
@@ -41,7 +41,8 @@ def command(
     seed = 0 if only_given else options.choose_seed(seed)
     source = GivenRolls(_read_rolls(rolls or ""), None if only_given else SeededRolls(seed))
     pack = options.load_packs(packs)
-    attacker, defender = face_off(pack, (actor, target), (labels, target_labels), seed)
+    attacker, defender, warnings = face_off(pack, (actor, target), (labels, target_labels), seed)
+    warn(warnings)
     result = attack(attacker, defender, action, rolls=source)
     if source.unused:
         warn([f"These rolls were not needed: {', '.join(map(str, source.unused))}."])

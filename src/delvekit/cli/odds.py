@@ -1,12 +1,12 @@
 """`delvekit odds`."""
 
 from delvekit.cli import options
-from delvekit.cli.duel import face_off
-from delvekit.cli.output import console, print_json, styled
+from delvekit.cli.output import console, print_json, styled, warn
 from delvekit.cli.plots import histogram
 from delvekit.combat import odds
 from delvekit.dice import fraction, percent
 from delvekit.narration import odds_report, to_data
+from delvekit.packs.duel import face_off
 
 
 def command(
@@ -21,7 +21,10 @@ def command(
 ) -> None:
     """Work out the exact odds of one strike of an attack."""
     pack = options.load_packs(packs)
-    attacker, defender = face_off(pack, (actor, target), (labels, target_labels), seed or 0)
+    attacker, defender, warnings = face_off(
+        pack, (actor, target), (labels, target_labels), seed or 0
+    )
+    warn(warnings)
     chosen = attacker.action(action)
     result = odds(attacker, defender, chosen)
     if as_json:
