@@ -1,0 +1,138 @@
+"""The bot's idea of the maze: its automaps, and where each stair, pit and entry turned out to lead."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import IntEnum
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from delvekit.maze import DIRECTIONS, Automap, Direction, Feature, Place, Side, Tile
+
+CITY = Place("", 0, 0)
+BLIND_TRIES = 40
+
+# What a cell costs, in plain steps. A spinner is crossed in four tries on average.
+_TOLLS = {Feature.SPINNER: 7, Feature.TRAP: 12, Feature.PIT: 20}
+_SENDERS = (Feature.PIT, Feature.TELEPORTER)
+
+
+class Leg(NamedTuple):
+    """One command of a journey: a step, "climb", "search", "open", or the id of an entry."""
+
+    start: Place
+    move: Direction | str
+
+
+class Chore(IntEnum):
+    """What is left to do, most pressing first: a floor is finished before the next is begun."""
+
+    EXPLORE = 0
+    FIGHT = 1
+    SEARCH = 2
+    DESCEND = 3
+
+
+class _Edge(NamedTuple):
+    move: Direction | str
+    end: Place | Chore  # a chore if the bot does not yet know what comes of it
+    cost: int = 1
+
+
+class Atlas:
+    def __init__(self) -> None:
+        self.keys = 0
+        self.entries: dict[str, Place | None] = {}
+        self.stairs: dict[Place, Place] = {}
+        self.landings: dict[Place, Place] = {}
+        self.locked: dict[Leg, int] = {}  # how many keys it has withstood
+        self.feared: set[Place] = set()  # guards to be left alone for now
+        self._blind_tries: Counter[tuple[Leg, int]] = Counter()
+        self._maps: dict[str, Automap] = {}
+        self._tiles: dict[Place, Tile] = {}
+
+    def update(self, automap: Automap) -> None:
+        self._maps[automap.floor] = automap
+        for tile in automap.tiles:
+            self._tiles[Place(automap.floor, tile.x, tile.y)] = tile
+
+    def try_blind(self, leg: Leg) -> None:
+        """A step off a spinner goes anywhere, so only many tries show that a way is shut."""
+        self._blind_tries[leg, self.keys] += 1
+        if self._blind_tries[leg, self.keys] >= BLIND_TRIES:
+            self.locked[leg] = self.keys
+
+    def is_guarded(self, place: Place) -> bool:
+        return place in self._tiles and self._tiles[place].feature is Feature.GUARD
+
+    def way_home(self, start: Place) -> list[Leg]:
+        """The way to the city or, from behind a one-way door, to where one may be found."""
+        return self._cheapest(start, CITY) or self.next_chore(start)
+
+    def next_chore(self, start: Place) -> list[Leg]:
+        """The way to the nearest of the most pressing chores. Empty if none is left."""
+        return self._cheapest(start, Chore.EXPLORE)
+
+    def _cheapest(self, start: Place, goal: Place | Chore) -> list[Leg]:
+        """Dijkstra's search. Seeking a chore, it settles for a lesser one if it must."""
+        order = count()
+        queue: list[tuple[int, int, Place | Chore, Leg | None]] = [(0, next(order), start, None)]
+        came_by: dict[Place | Chore, Leg | None] = {}
+        while queue and goal not in came_by:
+            cost, _, here, leg = heappop(queue)
+            if here in came_by:
+                continue
+            came_by[here] = leg
+            if isinstance(here, Place):
+                for move, end, toll in self._edges(here):
+                    if end not in came_by:
+                        heappush(queue, (cost + toll, next(order), end, Leg(here, move)))
+        wanted = list(Chore) if isinstance(goal, Chore) else [goal]
+        leg = next((came_by[end] for end in wanted if end in came_by), None)
+        legs = []
+        while leg:
+            legs.append(leg)
+            leg = came_by[leg.start]
+        return legs[::-1]
+
+    def _edges(self, here: Place) -> Iterator[_Edge]:
+        if here == CITY:
+            yield from (_Edge(entry, end or Chore.EXPLORE) for entry, end in self.entries.items())
+            return
+        tile = self._tiles[here]
+        if tile.feature is Feature.CHEST:
+            yield _Edge("open", Chore.EXPLORE, 0)
+        elif here in self.stairs:
+            yield _Edge("climb", self.stairs[here])
+        elif tile.feature is Feature.SHORTCUT:
+            yield _Edge("climb", CITY)
+        elif tile.feature in (Feature.STAIRS_UP, Feature.STAIRS_DOWN):
+            yield _Edge("climb", Chore.DESCEND)
+
+        for way, side in zip(DIRECTIONS, tile.sides, strict=True):
+            there = Place(here.floor, *way.beyond(here.cell))
+            if not self._is_on_map(there) or side is Side.BARRED:
+                continue
+            if side is Side.WALL:
+                if there not in self._tiles and not tile.searched:
+                    # A message beside blank paper is a hint, and worth a search at once.
+                    hinted = tile.feature is Feature.MESSAGE
+                    yield _Edge("search", Chore.EXPLORE if hinted else Chore.SEARCH, 0)
+            elif side is None or side is Side.LOCKED:
+                if self.locked.get(Leg(here, way)) != self.keys:
+                    yield _Edge(way, Chore.EXPLORE)
+            elif there not in self.feared:
+                yield self._step(way, there)
+
+    def _step(self, way: Direction, there: Place) -> _Edge:
+        tile = self._tiles.get(there)
+        if tile and tile.feature is Feature.GUARD:
+            return _Edge(way, Chore.FIGHT)
+        if tile is None or not tile.visited:
+            return _Edge(way, Chore.EXPLORE)
+        end = self.landings.get(there, Chore.EXPLORE) if tile.feature in _SENDERS else there
+        return _Edge(way, end, _TOLLS.get(tile.feature, 1) if tile.feature else 1)
+
+    def _is_on_map(self, place: Place) -> bool:
+        automap = self._maps[place.floor]
+        return 0 <= place.x < automap.width and 0 <= place.y < automap.height

@@ -1,0 +1,41 @@
+"""How a game went."""
+
+from dataclasses import dataclass, field
+
+SERVICES = (
+    "rest",
+    "buy",
+    "sell",
+    "cure",
+    "revive",
+    "uncurse",
+    "identify",
+    "level_up",
+    "camp",
+    "enter_maze",
+)
+
+
+@dataclass
+class FloorReport:
+    """`gold` and `level` are the party's as it first went deeper, or as the game ended there."""
+
+    depth: int
+    name: str
+    fights: int = 0
+    deaths: int = 0
+    gold_found: int = 0
+    gold: int = 0
+    level: float = 0.0
+
+
+@dataclass
+class Report:
+    won: bool = False
+    outcome: str = ""  # "won", "wiped", or "stuck" with nothing left to try
+    deepest_floor: int = 0
+    commands: int = 0
+    days: int = 0
+    services: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SERVICES, 0))
+    spent: dict[str, int] = field(default_factory=dict)  # gold, by service
+    floors: list[FloorReport] = field(default_factory=list)

@@ -1,0 +1,116 @@
+"""The bot's only contact with a game: it sends commands, reads views, and keeps the score."""
+
+from collections.abc import Callable, Sequence
+
+from delvekit.bot.report import FloorReport, Report
+from delvekit.game import Game, commands, events
+from delvekit.game.commands import Command
+from delvekit.game.views import Member, Sheet
+
+Send = Callable[[Command], Sequence[object]]
+
+_CAMP = (commands.Cast, commands.Use, commands.Equip, commands.Give, commands.Reorder)
+# After these, every sheet is as it was, but for the pools and effects that `party` shows.
+_KEEPS_SHEETS = (
+    commands.Move,
+    commands.Search,
+    commands.Climb,
+    commands.Enter,
+    commands.Attack,
+    commands.Auto,
+    commands.Cast,
+    commands.Defend,
+    commands.Flee,
+    commands.Rest,
+)
+
+
+class Seat:
+    def __init__(self, game: Game, send: Send) -> None:
+        self.game = game
+        self.view = game.view
+        self.report = Report()
+        self.floor: FloorReport | None = None
+        self.victories = 0
+        self._send = send
+        self._party: Sequence[Member] | None = None
+        self._sheets: dict[str, Sheet] = {}
+
+    @property
+    def party(self) -> Sequence[Member]:
+        if self._party is None:
+            self._party = self.view.party()
+        return self._party
+
+    @property
+    def living(self) -> list[Member]:
+        return [member for member in self.party if member.life == "alive"]
+
+    @property
+    def health(self) -> float:
+        """The share of the whole party's HP that is left."""
+        return sum(m.hp for m in self.party) / max(1, sum(m.max_hp for m in self.party))
+
+    @property
+    def mana(self) -> float:
+        """The share of its MP that is left; 1 for a party that has none to spend."""
+        full = sum(member.max_mp for member in self.living)
+        return sum(member.mp for member in self.living) / full if full else 1.0
+
+    def sheet(self, member: Member) -> Sheet:
+        """For its items and actions. A sheet is dear to make, so its numbers may be stale."""
+        if member.id not in self._sheets:
+            self._sheets[member.id] = self.view.sheet(member.id)
+        return self._sheets[member.id]
+
+    def attempt(self, command: Command) -> bool:
+        """Send a command if it would be accepted."""
+        allowed = self.game.quote(command).allowed
+        if allowed:
+            self.do(command)
+        return allowed
+
+    def do(self, command: Command) -> Sequence[object]:
+        in_camp = isinstance(command, _CAMP) and self.game.place != "fight"
+        service = "camp" if in_camp else command.type.replace("-", "_")
+        gold = self.game.gold
+        happened = self._send(command)
+        self._party = None
+        if not isinstance(command, _KEEPS_SHEETS):
+            self._forget_sheets(command)
+
+        report = self.report
+        report.commands += 1
+        if service in report.services:
+            report.services[service] += 1
+            if self.game.gold < gold:
+                report.spent[service] = report.spent.get(service, 0) + gold - self.game.gold
+        elif self.floor:
+            self.floor.gold_found += max(0, self.game.gold - gold)
+        for event in happened:
+            self._score(event)
+        return happened
+
+    def _forget_sheets(self, command: Command) -> None:
+        for key in ("character", "to"):
+            self._sheets.pop(getattr(command, key, ""), None)
+
+    def _score(self, event: object) -> None:
+        if isinstance(event, events.FloorEntered):
+            floors = self.report.floors
+            self.floor = next((floor for floor in floors if floor.depth == event.depth), None)
+            if self.floor is None:
+                self.floor = FloorReport(event.depth, event.floor)
+                floors.append(self.floor)
+        elif isinstance(event, events.ItemFound):
+            self._sheets.pop(event.character, None)
+        elif isinstance(event, events.CharacterDied) and self.floor:
+            self.floor.deaths += 1
+        elif isinstance(event, events.FightOver) and self.floor:
+            self.floor.fights += 1
+            self.victories += event.outcome == "won"
+
+    def close_floor(self, floor: FloorReport) -> None:
+        if not floor.level and self.party:
+            floor.gold = self.game.gold
+            floor.level = round(sum(member.level for member in self.party) / len(self.party), 1)

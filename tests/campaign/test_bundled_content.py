@@ -1,0 +1,115 @@
+"""What the bundled campaign promises to contain."""
+
+import pytest
+
+from delvekit.maze import Side
+from delvekit.maze.proof import prove
+from delvekit.packs import load
+from delvekit.stats import KINDS
+
+CURE_CLASSES = {"skin", "body", "neural", "bloodstream", "psychic", "soul"}
+
+
+@pytest.fixture(scope="module")
+def pack():
+    return load()
+
+
+@pytest.fixture(scope="module")
+def spots(pack):
+    return [spot for floor in pack.floors for spot in floor.spots.values()]
+
+
+def met_on(pack, floor):
+    encounters = [*floor.wandering, *(s.encounter for s in floor.spots.values() if s.encounter)]
+    return {foe for name in encounters for foe in pack.encounters[name].foes}
+
+
+@pytest.fixture(scope="module")
+def monsters(pack):
+    return set().union(*(met_on(pack, floor) for floor in pack.floors))
+
+
+@pytest.fixture(scope="module")
+def spells(pack):
+    return {action for taught in pack.classes.values() for _, action in taught.actions}
+
+
+@pytest.fixture(scope="module")
+def attacks(monsters):
+    return [action for monster in monsters for action in monster.actions]
+
+
+def test_it_loads_with_no_warning_and_its_maze_has_no_flaw(pack):
+    assert (list(pack.warnings), prove(pack.floors)) == ([], [])
+
+
+def test_it_is_large_enough(pack, monsters, spells):
+    assert len({floor.theme for floor in pack.floors}) == len(pack.floors.floors) >= 8
+    assert len(pack.races) >= 5
+    assert len(pack.classes) >= 8
+    assert len(monsters) >= 40
+    assert len(pack.items) >= 60
+    assert len(spells) >= 30
+    assert set(pack.campaign.difficulties) == {"easy", "normal", "hard"}
+    assert len(pack.campaign.party) == 6
+
+
+def test_the_goal_is_a_boss_on_the_last_floor(pack, spots):
+    (goal,) = [spot for spot in spots if spot.goal]
+    assert goal in list(pack.floors)[-1].spots.values()
+    assert pack.creatures["the-lender"] in pack.encounters[goal.encounter].foes
+
+
+def test_each_floor_brings_at_least_five_new_monsters(pack):
+    known = set()
+    for floor in pack.floors:
+        assert len(met_on(pack, floor) - known) >= 5, floor.id
+        known |= met_on(pack, floor)
+
+
+def test_every_monster_has_a_picture_a_description_and_experience(monsters):
+    assert [m.id for m in monsters if not (m.picture and m.description and m.experience)] == []
+
+
+def test_its_floors_use_every_feature_of_the_maze(pack, spots):
+    assert {side for f in pack.floors for sides in f.sides.values() for side in sides} == set(Side)
+    assert any(floor.dark for floor in pack.floors)
+    assert any(spot.chest and spot.chest.trap for spot in spots)
+    for part in ("message", "encounter", "shortcut", "trap", "pit", "teleport", "spinner"):
+        assert any(getattr(spot, part) for spot in spots), part
+
+
+def test_it_uses_all_22_kinds_of_bonus(pack):
+    sections = ("items", "effects", "passives", "races", "creatures")
+    things = [each for section in sections for each in pack.source.data[section].values()]
+    used = {bonus["kind"] for each in things for bonus in each.get("bonuses", [])}
+    assert used == set(KINDS)
+    assert len(used) == 22
+
+
+def test_both_sides_deal_all_four_types_of_damage(spells, attacks):
+    for actions in (spells, attacks):
+        types = {part.type for action in actions for part in action.damage}
+        assert types == {"physical", "fire", "poison", "magical"}
+
+
+def test_wounds_are_resolved_in_every_unusual_way(attacks):
+    rules = [rule for action in attacks for rule in action.wounds.values()]
+    assert {rule.drain for rule in rules} >= {"mp", "soul"}
+    assert any(rule.permanent_wounds for rule in rules)
+    assert {rule.effect.repeat == "stack" for rule in rules if rule.effect} == {True, False}
+
+
+def test_each_cure_class_has_a_monster_that_inflicts_it_and_a_spell_that_cures_it(attacks, spells):
+    riders = [rider for action in attacks for rider in action.effects]
+    assert {r.effect.cure for r in riders if r.effect.duration.kind == "cured"} == CURE_CLASSES
+    assert {cure for spell in spells for cure in spell.cures} == CURE_CLASSES
+
+
+def test_every_item_can_be_bought_or_found(pack, spots):
+    data = pack.source.data
+    on_offer = [*data["city"]["stock"], *data["loot"].values()]
+    items = {item for table in on_offer for item in table["items"]}
+    items |= {item for spot in spots if spot.chest for item in spot.chest.items}
+    assert items == set(pack.items)
