@@ -45,7 +45,7 @@ export default {
   emits: ["closed"],
   mounted() {
     const card = this.$el;
-    const anchor = document.activeElement.closest("button, a")?.getBoundingClientRect();
+    const anchor = document.activeElement.closest("button, a, .dk-number")?.getBoundingClientRect();
     const place = () => {
       const { offsetWidth: width, offsetHeight: height } = card;
       const within = (at, size, room) => `${Math.max(MARGIN, Math.min(at, room - size - MARGIN))}px`;

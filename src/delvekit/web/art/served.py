@@ -6,7 +6,7 @@ from fastapi import HTTPException, Path, Response
 from nicegui import app
 
 from delvekit.web.art.figures import figure, kinds, likeness
-from delvekit.web.art.town import title_picture, town
+from delvekit.web.art.town import DOORSTEPS, title_picture, town
 
 TOWN_URL, TITLE_URL = "/art/town.svg", "/art/title.svg"
 
@@ -15,6 +15,12 @@ def figure_url(*hints: str, bust: bool = False) -> str:
     """The picture of a creature, given its picture, name, race and type."""
     kind, colour = likeness(*hints)
     return f"/art/{kind}/{colour[1:]}.svg" + ("?bust=true" if bust else "")
+
+
+def building_url(building: str) -> str:
+    """A tall close-up of the town."""
+    x, y = DOORSTEPS[building]
+    return f"{TOWN_URL}#svgView(viewBox({x - 95},{max(y - 275, 0)},190,320))"
 
 
 def _picture(markup: str) -> Response:

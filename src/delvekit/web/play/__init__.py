@@ -1,0 +1,39 @@
+"""The dungeon crawler. These pages hold no rules: they send commands and show views."""
+
+from pathlib import Path
+
+from nicegui import ui
+
+from delvekit.errors import DelvekitError
+from delvekit.web import widgets
+from delvekit.web.failures import wording
+from delvekit.web.play.screen import Screen
+from delvekit.web.play.seat import Gaze
+from delvekit.web.play.title import Title
+from delvekit.web.site import Site
+
+_HERE = Path(__file__).parent
+
+
+def mount(site: Site) -> None:
+    @ui.page("/play")
+    def title_page() -> None:
+        with _frame():
+            Title(site)
+
+    @ui.page("/play/{save}")
+    def game_page(save: str, at: str = "", who: str = "", tab: str = "", pick: str = "") -> None:
+        with _frame():
+            try:
+                live = site.games.open(save)
+            except DelvekitError as error:
+                Title(site, trouble=wording(error))
+            else:
+                Screen(live, Gaze(at, who, tab, pick))
+
+
+def _frame() -> ui.element:
+    ui.add_css(_HERE / "play.css")
+    ui.add_head_html(f"<script>{(_HERE / 'play.js').read_text('utf-8')}</script>")
+    with widgets.frame("Play", bar=False) as main:
+        return main.classes("pl-root")

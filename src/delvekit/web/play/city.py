@@ -1,0 +1,107 @@
+"""The city square, and the services that are a plain list: temple, covenant and gate."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from nicegui import ui
+
+from delvekit.game.views import Quote
+from delvekit.web.art import town
+from delvekit.web.art.served import TOWN_URL, building_url
+from delvekit.web.play.controls import Choice, box, picture, say, scroller
+from delvekit.web.play.seat import Seat
+from delvekit.web.widgets import heading
+
+#: Each building's name, key and height in the picture.
+BUILDINGS = {
+    "inn": ("Inn", "i", 180),
+    "market": ("Market", "m", 90),
+    "temple": ("Temple", "t", 180),
+    "covenant": ("Wizard's Covenant", "w", 240),
+    "training": ("Training Grounds", "g", 130),
+    "camp": ("Camp", "c", 80),
+    "gate": ("Enter the Maze", "e", 130),
+}
+
+
+def square(seat: Seat) -> None:
+    picture(TOWN_URL, "pl-backdrop")
+    for at, (name, key, height) in BUILDINGS.items():
+        x, y = town.DOORSTEPS[at]
+        door = Choice("", partial(seat.go, at), key, look="pl-building").spot(name)
+        door.style(
+            f"left: {x / town.WIDTH:.1%}; bottom: {1 - (y + 36) / town.HEIGHT:.1%};"
+            f"height: {(height + 36) / town.HEIGHT:.1%}"
+        )
+        with door.first(at == "gate"):
+            say(name, "dk-button", "span").props["data-cap"] = key.upper()
+
+
+def notices(seat: Seat) -> None:
+    """The goal, and what the party might see to before it goes down again."""
+    view = seat.game.view
+    status, party, temple = view.status(), view.party(), view.temple()
+    heading("Victory" if status.won else "Your quest")
+    say("The quest is done. The maze is still there." if status.won else status.goal, "pl-story")
+    errands = {
+        "training": (not party and "Make a party at the training grounds")
+        or (any(m.level_up_due for m in party) and "Someone is ready to level up")
+        or (any(m.bonus_points for m in party) and "There are bonus points to spend"),
+        "market": any(not view.items(m.id) for m in party) and "Someone has no gear yet",
+        "temple": bool(temple.revive or temple.cure) and "Someone needs the temple",
+        "inn": any(room.days for room in view.inn().rooms) and "The party could use a rest",
+        "covenant": bool(view.covenant().identify) and "There are finds to identify",
+        "gate": bool(view.gate().fallen) and "A fallen party lies in the maze",
+    }
+    if not any(errands.values()):
+        errands["gate"] = "The party is ready for the maze"
+    for at, errand in errands.items():
+        if errand:
+            Choice(errand, partial(seat.go, at), look="pl-errand")
+
+
+def _inside(building: str) -> ui.element:
+    with box("pl-visit"):
+        picture(building_url(building))
+        return scroller(building)
+
+
+def _offers(seat: Seat, title: str, verb: str, quotes: Sequence[Quote], otherwise: str) -> None:
+    say(title, "pl-rubric", "h3")
+    for quote in quotes:
+        seat.offer(quote, verb).first(quote.allowed)
+    if not quotes:
+        say(otherwise, "pl-note")
+
+
+def temple(seat: Seat) -> None:
+    seat.signboard("Temple")
+    offers = seat.game.view.temple()
+    with _inside("temple"):
+        _offers(seat, "Revive the dead", "Revive", offers.revive, "Nobody lies dead.")
+        _offers(seat, "Cure lasting effects", "Cure", offers.cure, "Nobody needs a cure.")
+        _offers(seat, "Lift curses", "Uncurse", offers.uncurse, "Nobody bears a known curse.")
+
+
+def covenant(seat: Seat) -> None:
+    seat.signboard("Wizard's Covenant")
+    offers = seat.game.view.covenant()
+    with _inside("covenant"):
+        _offers(seat, "Identify", "Identify", offers.identify, "You know all that you carry.")
+        _offers(seat, "Lift curses", "Uncurse", offers.uncurse, "Nobody bears a known curse.")
+
+
+def gate(seat: Seat) -> None:
+    seat.signboard("Enter the Maze")
+    view = seat.game.view.gate()
+    with _inside("gate"):
+        say("Ways in", "pl-rubric", "h3")
+        for quote in view.entries:
+            seat.offer(quote, "Enter").first(quote is view.entries[-1])
+        say("Shortcuts that you find below are added here.", "pl-note")
+        if view.fallen:
+            say("Waiting to be fetched", "pl-rubric", "h3")
+        for fallen in view.fallen:
+            with box("pl-offer"):
+                say(f"† {', '.join(fallen.names)}", "grow")
+                say(f"{fallen.floor_name}; marked on the map", "pl-note")

@@ -1,0 +1,43 @@
+"""How an item is shown, in the market and in camp."""
+
+from delvekit.game.views import Comparison, ItemView
+from delvekit.web.play.controls import box, say
+from delvekit.web.widgets import heading
+
+
+def item_name(item: ItemView) -> str:
+    number = f" \N{MULTIPLICATION SIGN}{item.count}" if item.count > 1 else ""
+    return item.name + number + (" (cursed)" if item.cursed else "")
+
+
+def describe(item: ItemView) -> None:
+    heading(item.name)
+    marks = (item.slot, item.equipped and "equipped", not item.identified and "unidentified")
+    say(" · ".join(mark for mark in marks if mark).capitalize(), "pl-note")
+    if item.description:
+        say(item.description, "pl-story")
+    if item.attack:
+        say(f"Attack: {item.attack.summary}")
+    if item.use:
+        say(f"Use: {item.use.summary}")
+    for bonus in item.bonuses:
+        say(bonus, "pl-bonus")
+    if item.cursed:
+        say("Cursed: it stays on until the curse is lifted.", "pl-why")
+
+
+def compare(comparison: Comparison, wearer: str) -> None:
+    if comparison.why_not:
+        say(comparison.why_not, "pl-why")
+        return
+    replaced = f"in place of {comparison.replaces}" if comparison.replaces else "in an empty slot"
+    say(f"On {wearer}, {replaced}", "pl-rubric", "h3")
+    for change in comparison.changes:
+        rises = change.after > change.before
+        with box("pl-change"):
+            say(change.name, "grow")
+            say(f"{change.before:g} → {change.after:g}")
+            difference = f"{'▲' if rises else '▼'} {abs(change.after - change.before):g}"
+            say(difference, "dk-good" if rises else "dk-bad")
+    if not comparison.changes:
+        say("No figure on the sheet would change.", "pl-note")

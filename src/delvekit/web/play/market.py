@@ -1,0 +1,90 @@
+"""The market, as one member of the party sees it."""
+
+from delvekit.game import commands
+from delvekit.game.views import Market, Member, Ware
+from delvekit.web.play.controls import box, browser, gold, say
+from delvekit.web.play.items import compare, describe, item_name
+from delvekit.web.play.seat import Seat
+
+_SHELVES = {"weapons": "w", "armour": "a", "goods": "g", "sell": "v"}
+
+
+def _shelf(ware: Ware) -> str:
+    return "weapons" if ware.item.attack else "armour" if ware.item.slot else "goods"
+
+
+def market(seat: Seat) -> None:
+    shelf = seat.signboard("Market", _SHELVES)
+    shopper = seat.chosen()
+    if shopper is None:
+        say("There is nobody in the party to trade.", "pl-note")
+        return
+    offers, sheet = seat.game.view.market(shopper.id), seat.game.view.sheet(shopper.id)
+    say(
+        f"{shopper.name} is at the counter, with {sheet.slots_used} of {sheet.slots} slots full. "
+        "Pick someone else from the party bar.",
+        "pl-note",
+    )
+    if shelf == "sell":
+        _sell(seat, shopper, offers)
+    elif wares := [ware for ware in offers.wares if _shelf(ware) == shelf]:
+        _buy(seat, shopper, wares)
+    else:
+        say("Nothing of that kind is in stock. More arrives as you go deeper.")
+
+
+def _buy(seat: Seat, shopper: Member, wares: list[Ware]) -> None:
+    view = seat.game.view
+
+    def row(index: int) -> None:
+        ware = wares[index]
+        fits = not ware.item.slot or shopper.id in ware.can_equip
+        say(ware.item.name + (f" ({ware.left} left)" if ware.left else ""), "grow", "span")
+        if not fits:
+            say("✗ cannot equip", "pl-note", "span")
+        say(gold(ware.price), "pl-price" if ware.buy.allowed else "pl-price pl-beyond", "span")
+
+    def details(index: int) -> None:
+        ware = wares[index]
+        describe(ware.item)
+        wearable = bool(ware.item.slot) and shopper.id in ware.can_equip
+        if ware.item.slot:
+            with box("pl-chips"):
+                for member in view.party():
+                    fits = member.id in ware.can_equip
+                    say(f"{'✓' if fits else '✗'} {member.name}", "dk-good" if fits else "dk-muted")
+            compare(view.compare(shopper.id, ware=ware.id), shopper.name)
+        with box("pl-footer"):
+            if ware.buy.why_not:
+                say(ware.buy.why_not, "pl-why w-full")
+            if wearable:
+                wear = commands.Buy(character=shopper.id, ware=ware.id, equip=True)
+                seat.button(seat.game.quote(wear), "Buy and equip", "e").classes("primary")
+            seat.button(ware.buy, "Buy", "b").classes("" if wearable else "primary")
+
+    ids = [ware.id for ware in wares]
+    browser(f"wares {_shelf(wares[0])}", ids, seat.gaze.pick, row, details, seat.remember)
+
+
+def _sell(seat: Seat, shopper: Member, offers: Market) -> None:
+    items = seat.game.view.items(shopper.id)
+    if not items:
+        say(f"{shopper.name} has nothing to sell.")
+        return
+
+    def row(index: int) -> None:
+        say(item_name(items[index]), "grow", "span")
+        if items[index].equipped:
+            say("equipped", "pl-note", "span")
+        say(gold(-offers.sell[index].price), "pl-price", "span")
+
+    def details(index: int) -> None:
+        describe(items[index])
+        with box("pl-footer"):
+            if why_not := offers.sell[index].why_not:
+                say(why_not, "pl-why w-full")
+            seat.button(offers.sell[index], "Sell", "s").classes("primary")
+
+    browser(
+        "sell", [str(item.index) for item in items], seat.gaze.pick, row, details, seat.remember
+    )

@@ -1,0 +1,99 @@
+"""Walking the maze: what lies over the view, the panel beside it, and the map."""
+
+from functools import partial
+
+from nicegui import ui
+
+from delvekit.game import commands
+from delvekit.game.views import MazeView, Quote
+from delvekit.maze import Feature, Side
+from delvekit.web.art import automap
+from delvekit.web.art.corridor import corridor
+from delvekit.web.art.themes import theme_for
+from delvekit.web.play.controls import Choice, box, say
+from delvekit.web.play.seat import Seat
+from delvekit.web.widgets import heading
+
+_PAD = (
+    ("↶", "Turn left", "arrowleft q", commands.Turn(way="left")),
+    ("▲", "Forward", "arrowup w", commands.Move(way="forward")),
+    ("↷", "Turn right", "arrowright e", commands.Turn(way="right")),
+    ("◀", "Step left", "a", commands.Move(way="left")),
+    ("▼", "Step back", "arrowdown s", commands.Move(way="back")),
+    ("▶", "Step right", "d", commands.Move(way="right")),
+)
+_LEGEND = {
+    "You": automap.PARTY,
+    "Door": automap.SIDES[Side.DOOR],
+    "Locked door": automap.SIDES[Side.LOCKED],
+    "Secret door": automap.SIDES[Side.SECRET],
+    "One-way door": automap.SIDES[Side.ONE_WAY],
+    **{f.replace("-", " ").capitalize(): automap.FEATURES[f] for f in Feature},
+    "Darkness": automap.DARK,
+    "Searched": automap.SEARCHED,
+    "The fallen": automap.FALLEN,
+}
+_MINIMAP = (15, 9)
+
+
+def scene(seat: Seat, maze: MazeView) -> str:
+    return corridor(
+        theme_for(maze.theme or maze.floor_name), seat.game.view.look(), maze.facing or 0
+    )
+
+
+def chart(seat: Seat, maze: MazeView, *, whole: bool = False) -> str:
+    view = seat.game.view
+    fallen = [(each.x, each.y) for each in maze.fallen]
+    window = None if whole else _MINIMAP
+    return automap.automap(
+        view.automap(), (maze.x, maze.y), maze.facing, fallen=fallen, window=window
+    )
+
+
+def bearing(maze: MazeView) -> str:
+    return "Facing ?" if maze.facing is None else f"Facing {maze.facing.name.lower()}"
+
+
+def controls(seat: Seat) -> None:
+    with box("pl-controls"):
+        with box("pl-pad"):
+            for arrow, name, keys, command in _PAD:
+                Choice(arrow, partial(seat.send, command), keys).named(name).props("data-held")
+        with box("pl-verbs"):
+            Choice("Search", partial(seat.send, commands.Search()), "f")
+            Choice("U-turn", partial(seat.send, commands.Turn(way="around")), "x")
+            Choice("Map", partial(seat.open, partial(_map, seat)), "m")
+            Choice("Camp", partial(seat.go, "camp"), "c")
+
+
+def underfoot(seat: Seat, maze: MazeView) -> None:
+    """What can be done on this square. Enter does the first thing that is allowed."""
+    if seat.game.view.look()[-1].dark:
+        say("It is too dark to see. Feel your way by the map.", "pl-darkness")
+    obvious = next((quote for quote in maze.here if quote.allowed), None)
+    with box("pl-here"):
+        for quote in maze.here:
+            button = seat.button(quote, _wording(quote), "enter" if quote is obvious else "")
+            button.classes("primary" if quote is obvious else "")
+
+
+def _wording(quote: Quote) -> str:
+    return f"{quote.label} · {quote.effect}" if quote.effect else quote.label
+
+
+def _map(seat: Seat) -> None:
+    maze = seat.game.view.maze()
+    with box("pl-signboard"):
+        heading(f"{maze.floor_name} · floor {maze.depth}")
+        seat.closer(keys="escape m").first().classes("ml-auto")
+    with box("pl-atlas"):
+        ui.html(chart(seat, maze, whole=True), sanitize=False).classes("pl-chart")
+        with box("pl-legend"):
+            for name, mark in _LEGEND.items():
+                ui.html(automap.symbol(mark), sanitize=False)
+                say(name)
+    if keys := seat.game.view.status().keys:
+        say(f"Keys: {', '.join(key.name for key in keys)}", "pl-note")
+    if maze.carrying:
+        say(f"Carrying home: {', '.join(maze.carrying)}", "pl-note")

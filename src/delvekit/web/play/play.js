@@ -1,0 +1,84 @@
+// Keys go to the server, which presses the button that claims them, so typing ahead is safe.
+// What stays here is what only the browser knows: where the focus is, and how far lists scroll.
+(() => {
+  const ARROWS = { arrowup: [0, -1], arrowdown: [0, 1], arrowleft: [-1, 0], arrowright: [1, 0] };
+  const scope = () => document.querySelector(".pl-sheet") ?? document.documentElement;
+  const scrolled = new Map();
+  let spot = null;
+
+  const claimant = (key) =>
+    [...scope().querySelectorAll("[data-keys]")].find((b) => b.dataset.keys.split(" ").includes(key));
+
+  function moveFocus([dx, dy]) {
+    const from = document.activeElement.getBoundingClientRect();
+    const gap = (a0, a1, b0, b1) => Math.max(b0 - a1, a0 - b1, 0);
+    let best = null;
+    let least = Infinity;
+    for (const other of scope().querySelectorAll("button, input, .dk-number")) {
+      const to = other.getBoundingClientRect();
+      const ahead = dx
+        ? (dx > 0 ? to.left - from.right : from.left - to.right)
+        : (dy > 0 ? to.top - from.bottom : from.top - to.bottom);
+      const aside = dx
+        ? gap(from.top, from.bottom, to.top, to.bottom)
+        : gap(from.left, from.right, to.left, to.right);
+      const list = other.closest(".pl-scroll, .dk-log");
+      const frame = list?.getBoundingClientRect();
+      const sameList = list?.contains(document.activeElement);
+      const hidden = list && !sameList && (to.bottom < frame.top || to.top > frame.bottom);
+      const cost = ahead + aside * 3 + (sameList ? 0 : 200);
+      if (to.width && ahead > -6 && !hidden && cost < least) [best, least] = [other, cost];
+    }
+    (best ?? (document.activeElement === document.body && scope().querySelector("button")))?.focus?.();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    const key = event.key.toLowerCase();
+    const focused = document.activeElement;
+    if (focused.matches("input") && !["escape", "arrowup", "arrowdown"].includes(key)) return;
+    const button = claimant(key);
+    if (key === "enter" && focused.matches("button, summary, .dk-number") && !(button && focused.closest(".pl-controls"))) {
+      if (event.repeat) event.preventDefault();
+    } else if (key in ARROWS && !button) {
+      event.preventDefault();
+      moveFocus(ARROWS[key]);
+    } else if (key.length === 1 ? key !== " " : button || key === "escape" || key === "enter") {
+      if (button) event.preventDefault();
+      if (!event.repeat || button?.hasAttribute("data-held")) emitEvent("playkey", key);
+    }
+  });
+
+  document.addEventListener("focusin", ({ target }) => {
+    spot = target.closest(".pl-party, .pl-header, .pl-controls") ? null : target.dataset.spot;
+    if (!target.matches("[data-follows]")) return;
+    for (const row of target.parentElement.children) row.setAttribute("aria-current", row === target);
+  });
+  // Safari gives no focus to a button that is clicked.
+  document.addEventListener("click", ({ target }) => target.closest("[data-follows]")?.focus());
+  // A click on these must not take the focus, or Enter would press them again.
+  document.addEventListener("mousedown", (event) => {
+    if (event.target.closest(".pl-party, .pl-header, .pl-controls")) event.preventDefault();
+  });
+  document.addEventListener(
+    "scroll",
+    ({ target }) => target.dataset?.scroll && scrolled.set(target.dataset.scroll, target.scrollTop),
+    true,
+  );
+
+  const restored = new WeakSet();
+  new MutationObserver(() => {
+    for (const list of document.querySelectorAll("[data-scroll]")) {
+      const top = scrolled.get(list.dataset.scroll);
+      if (top && !restored.has(list)) list.scrollTop = top;
+      restored.add(list);
+    }
+    const focused = document.activeElement;
+    if (document.querySelector("dialog[open]")) return;
+    if (focused && focused !== document.body && scope().contains(focused)) return;
+    const again = spot && scope().querySelector(`[data-spot="${CSS.escape(spot)}"]:not([aria-disabled])`);
+    const target = (!again?.matches("[data-follows]") && again) || scope().querySelector("[data-first]");
+    if (target) target.focus();
+    else spot = null;
+  }).observe(document.documentElement, { childList: true, subtree: true });
+})();

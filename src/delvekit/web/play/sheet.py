@@ -1,0 +1,61 @@
+"""A character's figures, each of which opens to show where it comes from."""
+
+from nicegui import ui
+
+from delvekit.game.views import Number, Sheet
+from delvekit.web import explained
+from delvekit.web.play.controls import box, say, scroller
+from delvekit.web.widgets import GOLD, meter
+
+
+def figure(number: Number, whose: str) -> None:
+    with box("pl-change grow"):
+        say(number.name, "grow truncate")
+        explained.number(str(number.value), lambda: number.breakdown, about=whose)
+
+
+def progress(sheet: Sheet) -> None:
+    with box("pl-stepper"):
+        goal = f" of {sheet.next_level:,}" if sheet.next_level else ""
+        say(f"Experience {sheet.experience:,}{goal}", "pl-note whitespace-nowrap")
+        meter(sheet.experience, sheet.next_level or sheet.experience, "Experience", GOLD)
+
+
+def figures(sheet: Sheet) -> None:
+    member = sheet.member
+    progress(sheet)
+    levels = ", ".join(f"{name} {level}" for name, level in sheet.classes)
+    say(
+        f"{member.race} · {levels} · soul {member.soul} · permanent wounds {member.wounds} · "
+        "click any number to see where it comes from",
+        "pl-note",
+    )
+    with scroller("sheet"), box("pl-columns"):
+        for group in dict.fromkeys(number.group for number in sheet.numbers):
+            with _section(group.capitalize()):
+                for number in sheet.numbers:
+                    if number.group == group:
+                        figure(number, member.name)
+        if sheet.attack:
+            with _section("Attack"):
+                _entry(sheet.attack.name, sheet.attack.summary)
+        if member.effects:
+            with _section("Effects"):
+                for effect in member.effects:
+                    cure = f"; {effect.cure} cure" if effect.cure else ""
+                    _entry(effect.name, f"{effect.label} ({effect.lasts}{cure})")
+        if sheet.passives:
+            with _section("Talents"):
+                for passive in sheet.passives:
+                    _entry(passive.name, passive.description)
+
+
+def _section(title: str) -> ui.element:
+    with box("", "section") as section:
+        say(title, "pl-rubric", "h3")
+    return section
+
+
+def _entry(name: str, description: str) -> None:
+    say(name)
+    say(description, "pl-note leading-tight")

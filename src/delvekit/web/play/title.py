@@ -1,0 +1,112 @@
+"""The title screen: continue, start a new game, or load one."""
+
+import secrets
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from nicegui import ui
+
+from delvekit.errors import DelvekitError
+from delvekit.saves.game import SavedGame
+from delvekit.web.art.served import TITLE_URL
+from delvekit.web.failures import wording
+from delvekit.web.play.controls import Choice, Region, box, gold, picture, press, say, scroller
+from delvekit.web.site import Site
+
+SAVES_A_PAGE = 5
+
+
+class Title:
+    def __init__(self, site: Site, trouble: str = "") -> None:
+        self._site = site
+        self._campaign = site.pack.campaign
+        self._difficulty = self._campaign.difficulty if self._campaign else ""
+        picture(TITLE_URL, "pl-backdrop object-cover")
+        with box("pl-title"):
+            say(self._campaign.title if self._campaign else "Delvekit", "dk-title", "h1")
+            if trouble:
+                say(trouble, "pl-why").props("role=alert")
+            self._menu = Region("pl-title-menu")
+        ui.on("playkey", lambda event: press(self._menu, str(event.args)))
+        self._show(self._main)
+
+    def _show(self, menu: Callable[[], None]) -> None:
+        self._menu.show(object(), menu)
+
+    def _main(self) -> None:
+        if self._campaign is None:
+            say("This pack has no campaign to play. Start without --pack for ours.", "pl-story")
+        else:
+            say(self._campaign.goal, "pl-story")
+            saves = self._site.games.folder.ids()
+            if saves:
+                Choice("Continue", partial(_play, saves[0]), "c").classes("primary")
+            new = Choice("New game", partial(self._show, self._new), "n")
+            new.classes("" if saves else "primary")
+            none = None if saves else "There is no saved game yet."
+            Choice("Load a game", partial(self._show, self._load), "l", why_not=none)
+        Choice("Delvekit's front page", partial(ui.navigate.to, "/"), look="dk-button quiet")
+        next(each for each in self._menu if isinstance(each, Choice)).first()
+
+    def _new(self) -> None:
+        assert self._campaign
+        with scroller("story"):
+            say(self._campaign.story, "pl-story whitespace-pre-line")
+        with box("pl-buttons"):
+            say("Difficulty", "pl-rubric")
+            for id, difficulty in self._campaign.difficulties.items():
+                Choice(difficulty.name, partial(self._choose, id)).current(id == self._difficulty)
+        say(self._campaign.difficulties[self._difficulty].description, "pl-note")
+        with box("pl-buttons"):
+            if self._campaign.party:
+                ready = Choice("Take the ready-made party", partial(self._begin, True), "r")
+                ready.first().classes("primary")
+            Choice("Make my own", partial(self._begin, False), "m").first()
+            Choice("Back", partial(self._show, self._main), "escape")
+
+    def _choose(self, difficulty: str) -> None:
+        self._difficulty = difficulty
+        self._show(self._new)
+
+    def _begin(self, ready_made: bool) -> None:
+        create = partial(
+            SavedGame.create,
+            pack=self._site.pack,
+            seed=secrets.randbits(63),
+            difficulty=self._difficulty,
+            ready_made=ready_made,
+        )
+        _play(self._site.games.create("", create).id, "" if ready_made else "?at=create")
+
+    def _load(self, start: int = 0) -> None:
+        saves = self._site.games.folder.ids()
+        with scroller("saves", "pl-list"):
+            for id in saves[start : start + SAVES_A_PAGE]:
+                self._save(id)
+        with box("pl-buttons"):
+            for label, other in (("Newer", start - SAVES_A_PAGE), ("Older", start + SAVES_A_PAGE)):
+                if 0 <= other < len(saves):
+                    Choice(label, partial(self._show, partial(self._load, other)))
+            Choice("Back", partial(self._show, self._main), "escape")
+
+    def _save(self, id: str) -> None:
+        when = datetime.fromtimestamp(self._site.games.folder.modified(id)).astimezone()
+        why_not = None
+        try:
+            view = self._site.games.open(id).saved.game.view
+        except DelvekitError as error:
+            name, why_not = id, wording(error)
+        else:
+            status = view.status()
+            name = ", ".join(member.name for member in view.party()) or "No party"
+            reached = "won" if status.won else f"deepest floor {status.deepest_floor}"
+            progress = f"Day {status.day} · {reached} · {gold(status.gold)} · {status.difficulty}"
+        row = Choice("", partial(_play, id), why_not=why_not, look="pl-row")
+        with row.spot(id).first(), box("min-w-0", "span"):
+            say(name, "truncate")
+            say(why_not or f"{progress} · {when:%d %b %H:%M}", "pl-why" if why_not else "pl-note")
+
+
+def _play(save: str, query: str = "") -> None:
+    ui.navigate.to(f"/play/{save}{query}")
