@@ -48,21 +48,6 @@ def verdict(party_standing: bool, foes_standing: bool) -> str:
     return "party" if party_standing else "foes"
 
 
-class _Side:
-    def __init__(self) -> None:
-        self.standing: list[Actor] = []
-        self.fallen: list[Actor] = []
-        self.facing: list[Actor] = []
-
-    def count(self, actors: list[Actor]) -> None:
-        self.standing, self.fallen = [], []
-        for actor in actors:
-            if actor.hp > actor.nonlethal and not actor.fled:
-                self.standing.append(actor)
-            else:
-                self.fallen.append(actor)
-
-
 class Fight:
     """Call `run`, or else `start` and then one command for each turn until there is a `winner`.
 
@@ -92,8 +77,10 @@ class Fight:
         self.round = 0
         self.place = -1  # in `order`, of whoever has the turn
         self.winner = ""
-        self._turn = Turn(self.resolver, self.order[0])
-        self._sides = [_Side(), _Side()]
+        self._size = len(self.order)
+        self._turns = [Turn(self.resolver, self.party[0]), Turn(self.resolver, self.foes[0])]
+        self._turn = self._turns[PARTY]
+        self._lone = [self.party[0]]  # reused, so that a turn allocates nothing
         self._gm_timed = False
 
     def start(self) -> None:
@@ -110,7 +97,8 @@ class Fight:
         for actor in self.order:
             for applied in actor.effects:
                 self._gm_timed = self._gm_timed or applied.clock != "bearer"
-        self._turn.round = round_number
+        self._size = len(self.order)
+        self._turns[PARTY].round = self._turns[FOES].round = round_number
         if self._count():
             return
         if place >= len(self.order):
@@ -122,10 +110,10 @@ class Fight:
         """Let the tactics play every turn that is left."""
         self.start()
         if not self._count():
-            self._present(self.order[self.place])
+            self._turn = self.turn
         while not self.winner:
             decide(self._turn)
-            self._carry_out()
+            self._carry_out(self._turn)
         attacks = self.resolver.attacks
         return FightResult(self.winner, self.round, attacks, self.party, self.foes, self.events)
 
@@ -142,7 +130,9 @@ class Fight:
         self.start()
         if self._count():
             raise Refusal("fight-over", "The fight is over.")
-        self._present(self.order[self.place])
+        actor = self.order[self.place]
+        self._turn = self._turns[actor.side]
+        self._turn.actor = actor
         return self._turn
 
     def row(self, actor: Actor) -> int:
@@ -163,7 +153,7 @@ class Fight:
     def auto(self) -> None:
         """Let the actor's tactic play this turn."""
         decide(self.turn)
-        self._carry_out()
+        self._carry_out(self._turn)
 
     def act(self, action: Action, target: Actor) -> None:
         """Take an action. Whether the actor knows it is the caller's affair."""
@@ -172,7 +162,7 @@ class Fight:
             raise refusal
         self._turn.choose(action, target)
         confuse(self._turn)
-        self._carry_out()
+        self._carry_out(self._turn)
 
     def use(self, item: Item, target: Actor) -> None:
         """Spend one of an item that the actor carries."""
@@ -187,7 +177,7 @@ class Fight:
 
     def wait(self) -> None:
         self.turn.action = None
-        self._carry_out()
+        self._carry_out(self._turn)
 
     def swap(self, other: Actor) -> None:
         """Change places in the rows with an ally."""
@@ -220,18 +210,15 @@ class Fight:
 
     # The course of the fight
 
-    def _present(self, actor: Actor) -> None:
-        turn = self._turn
-        turn.actor = actor
-        side = self._sides[actor.side]
-        turn.allies, turn.fallen, turn.foes = side.standing, side.fallen, side.facing
-
-    def _carry_out(self) -> None:
+    def _carry_out(self, turn: Turn) -> None:
         """Do what the turn has decided on, and play on."""
-        turn = self._turn
         action = turn.action
         if action is not None:
-            targets = [turn.target] if action.single else turn.spread(action, turn.target)
+            if action.single:
+                targets = self._lone
+                targets[0] = turn.target
+            else:
+                targets = turn.spread(action, turn.target)
             self.resolver.perform(turn.actor, action, targets, turn.foes, turn.confused)
         elif self.resolver.log is not None:
             self.resolver.emit(told.Waited(who(turn.actor)))
@@ -239,28 +226,30 @@ class Fight:
 
     def _play_on(self, actor: Actor | None) -> None:
         """End this actor's turn, and go on to the next who can act, or to the end."""
-        resolver, order = self.resolver, self.order
+        resolver = self.resolver
         while not (resolver.upheaval and self._count()):
             if actor is not None and (actor.effects or self._gm_timed):
                 self._end_turn(actor)
                 actor = None
                 continue
             self.place += 1
-            if self.place >= len(order) and not self._next_round():
+            if self.place >= self._size and not self._next_round():
                 return
-            actor = order[self.place]
+            actor = self.order[self.place]
             if self._gm_timed:
-                resolver.pass_turn(order, actor.id, "start")
+                resolver.pass_turn(self.order, actor.id, "start")
             if actor.hp > 0 and not actor.fled and resolver.start_turn(actor):
-                if not (resolver.upheaval and self._count()):  # Its upkeep may have roused it.
-                    self._present(actor)
+                turn = self._turn = self._turns[actor.side]
+                turn.actor = actor
+                if resolver.upheaval:  # Its upkeep may have roused it.
+                    self._count()
                 return
 
     def _next_round(self) -> bool:
         if self.round >= self.ruleset.max_rounds:
             self._end("draw")
             return False
-        self.round = self._turn.round = self.round + 1
+        self.round = self._turns[PARTY].round = self._turns[FOES].round = self.round + 1
         self.place = 0
         if self.resolver.log is not None:
             self.resolver.emit(told.RoundBegan(self.round))
@@ -275,14 +264,14 @@ class Fight:
     def _count(self) -> bool:
         """See who stands. The fight is over, and this true, once a side has nobody who does."""
         self.resolver.upheaval = False
-        party, foes = self._sides[PARTY], self._sides[FOES]
+        party, foes = self._turns[PARTY], self._turns[FOES]
         party.count(self.party)
         foes.count(self.foes)
-        party.facing, foes.facing = foes.standing, party.standing
+        party.foes, foes.foes = foes.allies, party.allies
         if self.rows is not None:
-            self.rows.form([party.standing, foes.standing])
-        if not (self.winner or (party.standing and foes.standing)):
-            self._end(verdict(bool(party.standing), bool(foes.standing)))
+            self.rows.form([party.allies, foes.allies])
+        if not (self.winner or (party.allies and foes.allies)):
+            self._end(verdict(bool(party.allies), bool(foes.allies)))
         return bool(self.winner)
 
     def _end(self, winner: str) -> None:

@@ -9,7 +9,7 @@ from delvekit.errors import DelvekitError, LimitError
 from delvekit.model import FOES, PARTY, Actor
 
 MAX_COMBATANTS: Final = 10_000
-_TIES: Final = 1 << 20
+_TIES: Final = 1 << 16
 _PLACES: Final = 1 << 14
 
 
@@ -52,6 +52,6 @@ def roll_initiative(resolver: Resolver, actors: list[Actor]) -> list[Actor]:
     for actor in actors:
         total = resolver.initiative(actor) if actor.hp > 0 else 0
         # Whole numbers sort far faster than tuples.
-        keys.append((resolver.rolls.pick(_TIES) - (total << 20)) * _PLACES + len(keys))
+        keys.append((resolver.rolls.pick(_TIES) - (total * _TIES)) * _PLACES + len(keys))
     keys.sort()
     return [actors[key % _PLACES] for key in keys]

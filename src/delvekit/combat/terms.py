@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from delvekit.combat.hit import Aim
     from delvekit.combat.shares import Share
 
-REMEMBERED_PAIRINGS: Final = 4096
+# For each profile, so that long runs use flat memory.
+REMEMBERED_OPPONENTS: Final = 64
 
 
 class Terms:
@@ -26,26 +27,34 @@ class Terms:
 
 
 class Pairing:
-    """The terms for each of healthy, wounded and bloodied against each of those."""
+    """One profile's terms against another, by one means. Other means follow in a chain."""
 
-    def __init__(self) -> None:
-        self.plain = [Terms() for _ in range(9)]
-        self.explained = [Terms() for _ in range(9)]
+    def __init__(self, means: object, rest: Pairing | None) -> None:
+        self.means = means
+        self.rest = rest
+        # Healthy, wounded and bloodied against each of those; then the same again, explained.
+        self.terms: list[Terms | None] = [None] * 18
 
 
 def terms(attacker: Actor, means: object, target: Actor, explained: bool) -> Terms:
     """The terms for an action, or some other means of harm: remembered ones, where that is safe."""
-    if attacker.profile is None or target.profile is None:
+    mine, theirs = attacker.profile, target.profile
+    if mine is None or theirs is None:
         return Terms()
-    key = (attacker.profile, means, target.profile)
-    remembered = attacker.ruleset.pairings
-    pairing = remembered.get(key)
-    if not isinstance(pairing, Pairing):
-        if len(remembered) >= REMEMBERED_PAIRINGS:
-            remembered.clear()
-        pairing = remembered[key] = Pairing()
-    mine, theirs = attacker.hp, target.hp
-    health = (0 if mine >= attacker.max_hp else 3 if mine + mine > attacker.max_hp else 6) + (
-        0 if theirs >= target.max_hp else 1 if theirs + theirs > target.max_hp else 2
-    )
-    return pairing.explained[health] if explained else pairing.plain[health]
+    pairing: Pairing | None = mine.remembered.get(theirs)
+    while pairing is not None and pairing.means is not means:
+        pairing = pairing.rest
+    if pairing is None:
+        if len(mine.remembered) >= REMEMBERED_OPPONENTS:
+            mine.remembered.clear()
+        pairing = mine.remembered[theirs] = Pairing(means, mine.remembered.get(theirs))
+
+    place = 9 if explained else 0
+    if attacker.hp < attacker.max_hp:
+        place += 3 if attacker.hp * 2 > attacker.max_hp else 6
+    if target.hp < target.max_hp:
+        place += 1 if target.hp * 2 > target.max_hp else 2
+    found = pairing.terms[place]
+    if found is None:
+        found = pairing.terms[place] = Terms()
+    return found

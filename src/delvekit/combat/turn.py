@@ -13,7 +13,7 @@ class Turn:
     """What a tactic is given. It must not change the actors or the lists.
 
     `allies` (the actor too) and `foes` are those standing, and `fallen` the allies who are not.
-    One `Turn` serves a whole fight: set its fields, and call `tactics.decide`.
+    One `Turn` serves many turns: set its fields, and call `tactics.decide`.
     """
 
     def __init__(self, resolver: Resolver, actor: Actor) -> None:
@@ -71,6 +71,11 @@ class Turn:
         first = line.index(target) if target in line else 0
         line = line[first:] + line[:first]
         return line[: action.targets or len(line)]
+
+    def count(self, side: list[Actor]) -> None:
+        """Sort the actor's side into `allies` and `fallen`."""
+        self.allies = [each for each in side if each.hp > each.nonlethal and not each.fled]
+        self.fallen = [each for each in side if each.hp <= each.nonlethal or each.fled]
 
     def choose(self, action: Action, target: Actor) -> None:
         self.action, self.target = action, target

@@ -13,7 +13,7 @@ MAX_SEED: Final = 2**64 - 1
 
 _MULTIPLIER: Final = 2083801278
 _LOW_BITS: Final = 0xFFFFFFFF
-_WIDEST: Final = 1 << 30
+_NARROW: Final = 1 << 16
 
 
 @final
@@ -32,29 +32,33 @@ class SeededRolls(Rolls):
         self._state: i64 = 1 + int.from_bytes(digest, "big") % ((_MULTIPLIER << 32) - 2)
 
     def between(self, low: int, high: int) -> int:
-        """A uniform draw, by Lemire's method: multiply, and redraw the rare biased result."""
-        if not 0 <= high - low < _WIDEST:
-            return self._between_far_apart(low, high)
-        span: i64 = high - low + 1
-        while True:
-            x: i64 = self._state
-            x = _MULTIPLIER * (x & _LOW_BITS) + (x >> 32)
-            self._state = x
-            scaled: i64 = ((x ^ (x >> 32)) & _LOW_BITS) * span
-            rest: i64 = scaled & _LOW_BITS
-            if rest >= span or rest >= (_LOW_BITS + 1) % span:
-                drawn: int = scaled >> 32
-                return low + drawn
+        """A uniform draw."""
+        if 0 <= high - low < _NARROW:
+            return low + self.pick(high - low + 1)
+        return self._between_far_apart(low, high)
+
+    def pick(self, n: int) -> int:
+        """An index below `n`. This is the generator, and the hottest code in the engine."""
+        if not 1 < n <= _NARROW:
+            return 0 if n == 1 else self._between_far_apart(0, n - 1)
+        x: i64 = self._state
+        self._state = x = _MULTIPLIER * (x & _LOW_BITS) + (x >> 32)
+        # Scaling 32 bits favours some values by at most n / 2^32: for a d100, 2 parts in 10^8.
+        return ((x ^ (x >> 32)) & _LOW_BITS) * n >> 32
+
+    def contest(self, low: int, high: int, first: int, second: int) -> int:
+        """A uniform draw."""
+        return low + self.pick(high - low + 1)
 
     def total(self, term: Term) -> int:
         """The total of a term's dice."""
         if not term.plain:
             return term.throw(self)
-        die = term.die
-        total = self.between(die.low, die.high)
+        sides = term.die.high - term.die.low + 1
+        total = term.low + self.pick(sides)
         left = term.count
         while left > 1:
-            total += self.between(die.low, die.high)
+            total += self.pick(sides)
             left -= 1
         return total
 
@@ -62,8 +66,8 @@ class SeededRolls(Rolls):
         if high < low:
             raise ValueError(f"There is no number from {low} to {high}")
         while True:
-            upper = self.between(0, (high - low) // _WIDEST)
-            drawn = low + upper * _WIDEST + self.between(0, _WIDEST - 1)
+            upper = self.between(0, (high - low) // _NARROW)
+            drawn = low + upper * _NARROW + self.between(0, _NARROW - 1)
             if drawn <= high:
                 return drawn
 

@@ -9,6 +9,7 @@ from delvekit.errors import unknown
 from delvekit.model.effect import DURATIONS, AppliedEffect, Duration, Effect
 from delvekit.model.ruleset import Ruleset
 from delvekit.stats import Bearer, Grant, Sheet, Traits, World, immune_to_condition, slots
+from delvekit.stats.sheet import Profile
 
 WHILE_EQUIPPED: Final = Duration("equipped")
 UNTIL_THE_FIGHT_ENDS: Final = Duration("fight")
@@ -25,7 +26,7 @@ class Affected(Bearer):
         self.pools: tuple[int, ...] = ()  # as in `ruleset.pools`
         self.watched = False  # some effect is skipped, or ends on use
         self.governed = True  # it may have auto effects
-        self.profile: object = None  # see `Sheet.profile`
+        self.profile: Profile | None = None
         self.maxima: object = None  # what its pools were last clamped to
         self.restless = False  # its maximums or auto effects may change with its HP
 

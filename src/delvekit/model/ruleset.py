@@ -96,7 +96,6 @@ class Ruleset:
         self.hp: Pool = vocabulary.pools["hp"]
         self.pools: list[Pool] = [pool for pool in vocabulary.pools.values() if pool is not self.hp]
         self.pool_places = {pool.name: place for place, pool in enumerate(self.pools)}
-        self.pairings: dict[object, object] = {}  # what the resolver remembers of its reckonings
         self._bare_damage: dict[int, DamagePart] = {}
 
     def bare_damage(self, bits: int) -> DamagePart:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from delvekit.dice import Formula
 from delvekit.errors import DelvekitError
@@ -71,6 +71,13 @@ class Budget:
         self.left = REMEMBERED_SHEETS
 
 
+class Profile:
+    """Shared by all bearers whom no gate could tell apart, but by their health."""
+
+    def __init__(self) -> None:
+        self.remembered: dict[Profile, Any] = {}  # what the resolver has reckoned against others
+
+
 class Sheet:
     def __init__(self, vocabulary: Vocabulary, stacks: list[Stack], budget: Budget) -> None:
         self.vocabulary = vocabulary
@@ -95,21 +102,18 @@ class Sheet:
         self.has_immunities = any(is_immunity(bonus.subject) for bonus in marks)
         self.maxima: object = None  # kept here by the first bearer to find them steady
         self._foreseeable = all(stack.foreseeable for stack in stacks)
-        self._profiles: dict[tuple[str, str], object] = {}
+        self._profiles: dict[tuple[str, str], Profile] = {}
         self._budget = budget
         self._next: dict[Grant, Sheet] = {}
 
-    def profile(self, traits: Traits, world: World) -> object:
-        """A token that is shared by all bearers whom no gate could tell apart, but by their health.
-
-        None where a reading may depend on more than that, such as on dice or a flag.
-        """
+    def profile(self, traits: Traits, world: World) -> Profile | None:
+        """None where a reading may depend on more than a profile, such as on dice or a flag."""
         if not self._foreseeable:
             return None
         key = (traits.likeness, world.difficulty)
         profile = self._profiles.get(key)
         if profile is None:
-            profile = self._profiles[key] = object()
+            profile = self._profiles[key] = Profile()
         return profile
 
     @staticmethod
