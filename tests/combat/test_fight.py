@@ -259,4 +259,4 @@ def test_a_seed_gives_the_same_fights_compiled_or_pure(examples):
         rolls = SeededRolls(1, index)
         result = Fight(*roster.muster(rolls), rolls, explain=False).run()
         results.append((result.winner, result.rounds, result.attacks))
-    assert results == [("foes", 17, 164), ("party", 13, 125), ("foes", 14, 140)]
+    assert results == [("foes", 16, 146), ("foes", 11, 118), ("foes", 13, 130)]

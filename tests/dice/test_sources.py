@@ -15,11 +15,11 @@ def draws(rolls, n=8):
 @pytest.mark.parametrize(("seed", "index"), [(0, 0), (1, 7), (MAX_SEED, 10**12)])
 def test_the_generator_is_the_same_compiled_or_not(seed, index):
     digest = blake2b(f"{seed}:{index}".encode(), digest_size=16).digest()
-    x = 1 + int.from_bytes(digest) % (2083801278 * 2**32 - 2)
+    x = 1 + int.from_bytes(digest) % (931568412 * 2**30 - 2)
     expected = []
     for _ in range(1000):
-        x = 2083801278 * (x % 2**32) + x // 2**32
-        expected.append(1 + (x % 2**32 ^ x // 2**32) * 100 // 2**32)
+        x = 931568412 * (x % 2**30) + x // 2**30
+        expected.append(1 + x % 2**30 * 100 // 2**30)
     assert draws(SeededRolls(seed, index), 1000) == expected
 
 

@@ -51,9 +51,8 @@ def ride(scene: Scene, user: Actor, target: Actor, rider: Rider) -> None:
     bearer = user if rider.on_user else target
     if bearer.hp == 0:
         return
-    for gate in rider.gates:
-        if not gate.holds(user, target):
-            return
+    if rider.gates and not all(gate.holds(user, target) for gate in rider.gates):
+        return
     if rider.chance < 100 and not scene.chance(bearer, "effect", rider.chance, None, rider.effect):
         return
     if rider.save is None or not saves(scene, bearer, rider.save, user, unapplied(rider.effect)):

@@ -33,13 +33,14 @@ class Blow:
         halved: bool,
     ) -> None:
         scene = self.scene
+        told = scene.log is not None
         self.lethal = self.nonlethal = 0
         if self.resolutions:
             self.resolutions = []
         for share in shares:
             roll = 0 if share.dice is None else share.dice.roll(scene.rolls)
             wounds = roll + share.bonus
-            if share.extra_dice or scene.log is not None:
+            if share.extra_dice or told:
                 wounds += self._extras(share, attacker)
             if critical:
                 wounds += self._critical(share, wounds, target)
@@ -58,7 +59,7 @@ class Blow:
                 self.lethal += wounds
             if scene.ledger is not None:
                 scene.ledger.wound(attacker, target, source, share.type, wounds)
-            if scene.log is not None:
+            if told:
                 self._tell(share, attacker, target, roll, floor, halved, wounds)
 
     def _extras(self, share: Share, attacker: Actor | None) -> int:

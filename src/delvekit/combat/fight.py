@@ -108,8 +108,9 @@ class Fight:
 
     def run(self) -> FightResult:
         """Let the tactics play every turn that is left."""
+        begun = self.round > 0
         self.start()
-        if not self._count():
+        if begun and not self._count():
             self._turn = self.turn
         while not self.winner:
             decide(self._turn)
@@ -229,16 +230,21 @@ class Fight:
         resolver = self.resolver
         while not (resolver.upheaval and self._count()):
             if actor is not None and (actor.effects or self._gm_timed):
-                self._end_turn(actor)
-                actor = None
-                continue
+                if actor.hp > 0:
+                    resolver.end_turn(actor)
+                if self._gm_timed:
+                    resolver.pass_turn(self.order, actor.id, "end")
+                if resolver.upheaval and self._count():
+                    return
             self.place += 1
             if self.place >= self._size and not self._next_round():
                 return
             actor = self.order[self.place]
             if self._gm_timed:
                 resolver.pass_turn(self.order, actor.id, "start")
-            if actor.hp > 0 and not actor.fled and resolver.start_turn(actor):
+            if actor.hp == 0 or actor.fled:
+                continue
+            if resolver.start_turn(actor):
                 turn = self._turn = self._turns[actor.side]
                 turn.actor = actor
                 if resolver.upheaval:  # Its upkeep may have roused it.
@@ -254,12 +260,6 @@ class Fight:
         if self.resolver.log is not None:
             self.resolver.emit(told.RoundBegan(self.round))
         return True
-
-    def _end_turn(self, actor: Actor) -> None:
-        if actor.hp > 0:
-            self.resolver.end_turn(actor)
-        if self._gm_timed:
-            self.resolver.pass_turn(self.order, actor.id, "end")
 
     def _count(self) -> bool:
         """See who stands. The fight is over, and this true, once a side has nobody who does."""

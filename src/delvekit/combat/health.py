@@ -22,8 +22,7 @@ def suffer(
     scene: Scene, target: Actor, lethal: int, nonlethal: int, attacker: Actor | None, modify: bool
 ) -> None:
     """Turn wounds into lost HP. Change modifiers `modify` only what actions and items do."""
-    was_standing = target.hp > target.nonlethal
-    was_alive = target.hp > 0
+    hp, down = target.hp, target.nonlethal
     if lethal > 0:
         _hurt(scene, target, lethal, False, attacker, modify)
     elif lethal < 0:
@@ -32,7 +31,7 @@ def suffer(
         _hurt(scene, target, nonlethal, True, attacker, modify)
     if target.restless:
         target.settle()
-    if target.hp <= target.nonlethal and (was_standing or (was_alive and target.hp == 0)):
+    if target.hp <= target.nonlethal and (hp > down or (hp > 0 and target.hp == 0)):
         fall(scene, target)
 
 
@@ -40,10 +39,9 @@ def _hurt(
     scene: Scene, target: Actor, wounds: int, nonlethal: bool, attacker: Actor | None, modify: bool
 ) -> None:
     amount, absorbed = wounds, 0
-    loss = target.ruleset.hp.loss
-    modify = modify and not target.sheet.stacks[loss].idle
+    modify = modify and target.sheet.modifies_loss
     if modify:
-        amount = modified(scene, target, loss, wounds, attacker)
+        amount = modified(scene, target, target.ruleset.hp.loss, wounds, attacker)
     if target.temporary_hp > 0:
         absorbed = min(amount, target.temporary_hp)
         target.temporary_hp -= absorbed

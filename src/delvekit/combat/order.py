@@ -9,7 +9,7 @@ from delvekit.errors import DelvekitError, LimitError
 from delvekit.model import FOES, PARTY, Actor
 
 MAX_COMBATANTS: Final = 10_000
-_TIES: Final = 1 << 16
+_TIES: Final = 1 << 14
 _PLACES: Final = 1 << 14
 
 

@@ -84,8 +84,10 @@ class Resolver(Scene):
             self.emit(events.Acted(who(actor), action.id, name, aimed, hostile, False, confused))
         if not action.free:
             self._pay(actor, action)
-        if action.simple and len(targets) == 1 and targets[0].hp > 0:
-            self.strike(actor, targets[0], action)
+        if action.simple:
+            for target in targets:
+                if target.hp > 0 and actor.hp > actor.nonlethal:
+                    self.strike(actor, target, action)
         elif action.flee:
             self.flee(actor, [actor])
         elif action.sequence:
@@ -243,10 +245,8 @@ class Resolver(Scene):
     def _wake(self, target: Actor) -> None:
         """End what ends on being hit."""
         for applied in target.effects:
-            if applied.ends_on == "hit" and applied.state != "off" and applied.until != "equipped":
+            if applied.ends_on == "hit" and applied.state != "off":
                 self.end_effect(target, applied, "hit")
-                self._wake(target)  # The list has changed.
-                return
 
     def _counter(self, actor: Actor, attacker: Actor) -> None:
         """With its first free melee attack, once. A counter never provokes another."""
@@ -334,12 +334,14 @@ class Resolver(Scene):
         return passed
 
     def initiative(self, actor: Actor) -> int:
-        self.involve(actor)
+        if actor.watched:
+            self.involve(actor)
         roll = actor.ruleset.initiative.roll(self.rolls)
         total = roll + self.read(actor, slots.INITIATIVE, None, 0)
         if self.traced is not None and self.log is not None:
             self.emit(events.InitiativeRolled(who(actor), roll, total, self.traced))
-        self.use_up(True)
+        if self.watched:
+            self.use_up(True)
         return total
 
     # Time
@@ -366,22 +368,22 @@ class Resolver(Scene):
     def upkeep(self, actor: Actor) -> None:
         """Ongoing damage, regeneration and recharge, with no change to any duration."""
         if actor.sheet.has_upkeep:
-            self.involve(actor)
+            if actor.watched:
+                self.involve(actor)
             timing.ongoing(self, self.blow, actor)
-            self.use_up(True)
+            if self.watched:
+                self.use_up(True)
         if actor.spent and actor.hp > 0:
             timing.recharge(self, actor, actor.spent)
 
     def end_turn(self, actor: Actor) -> None:
         """Effects that a rule applied lose a round, if they were there when the turn began."""
-        place = len(actor.effects)
-        while place > 0:
-            place = min(place, len(actor.effects)) - 1  # One ending may take auto effects with it.
-            applied = actor.effects[place] if place >= 0 else None
-            if applied is not None and applied.counting:
+        for applied in actor.effects:
+            if applied.counting:
                 applied.counting = False
-                ticks = applied.left > 0 and applied.until == "rounds" and applied.clock == "bearer"
-                if not (ticks and timing.wear(self, actor, applied)):
+                by_turns = applied.until == "rounds" and applied.clock == "bearer"
+                ended = by_turns and timing.wear(self, actor, applied)
+                if not ended and applied.effect.save_ends is not None:
                     timing.shake_off(self, actor, applied)
 
     def wear(self, actor: Actor, applied: AppliedEffect) -> bool:

@@ -52,17 +52,18 @@ def confuse(turn: Turn) -> None:
 
 def _choose_at_random(turn: Turn) -> None:
     """Any action that it can take, at any target that it can reach."""
-    rolls, actions = turn.resolver.rolls, turn.actor.actions
+    actions = turn.actor.actions
     if len(actions) == 1 and actions[0].free:
         action = actions[0]
     else:
         actions = turn.actions
         if not actions:
             return
-        action = actions[rolls.pick(len(actions))]
+        action = actions[turn.rolls.pick(len(actions))]
     targets = turn.targets(action)
     if targets:
-        turn.action, turn.target = action, targets[rolls.pick(len(targets))]
+        turn.action = action
+        turn.target = targets[turn.resolver.rolls.pick(len(targets))]
 
 
 def _ask(turn: Turn, name: str, tactic: Callable[[Turn], object]) -> None:

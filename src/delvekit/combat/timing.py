@@ -24,10 +24,9 @@ def ongoing(scene: Scene, blow: Blow, actor: Actor) -> None:
                 known.shares = [resisted(scene, None, actor, part, 0, [bonus])]
             blow.roll(known.shares, None, actor, bonus.source, False, False)
             health.suffer(scene, actor, blow.lethal, blow.nonlethal, None, False)
-    hurt = actor.hp < actor.max_hp or actor.nonlethal > 0
-    if not stacks[slots.REGENERATION].idle and actor.hp > 0 and hurt:
+    if not stacks[slots.REGENERATION].idle and (0 < actor.hp < actor.max_hp or actor.nonlethal):
         amount = scene.add(actor, slots.REGENERATION, None, 0)
-        if amount > 0:
+        if amount > 0 and actor.hp > 0:
             health.mend(scene, actor, amount, None, False, roll=0)
         scene.steps.clear()
 
@@ -57,7 +56,7 @@ def wear(scene: Scene, actor: Actor, applied: AppliedEffect) -> bool:
 def shake_off(scene: Scene, actor: Actor, applied: AppliedEffect) -> None:
     """Roll the save that ends an effect, if it has one."""
     save = applied.effect.save_ends
-    if save is not None and applied.state != "off" and actor.hp > 0:
+    if save is not None and applied.state != "off" and actor.hp > 0 and applied in actor.effects:
         scene.involve(actor)
         if saves(scene, actor, save, None, which(applied)):
             scene.end_effect(actor, applied, "saved")

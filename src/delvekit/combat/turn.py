@@ -74,8 +74,12 @@ class Turn:
 
     def count(self, side: list[Actor]) -> None:
         """Sort the actor's side into `allies` and `fallen`."""
-        self.allies = [each for each in side if each.hp > each.nonlethal and not each.fled]
-        self.fallen = [each for each in side if each.hp <= each.nonlethal or each.fled]
+        self.allies, self.fallen = [], []
+        for each in side:
+            if each.hp > each.nonlethal and not each.fled:
+                self.allies.append(each)
+            else:
+                self.fallen.append(each)
 
     def choose(self, action: Action, target: Actor) -> None:
         self.action, self.target = action, target

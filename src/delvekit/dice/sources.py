@@ -11,17 +11,18 @@ from delvekit.errors import DelvekitError, LimitError
 
 MAX_SEED: Final = 2**64 - 1
 
-_MULTIPLIER: Final = 2083801278
-_LOW_BITS: Final = 0xFFFFFFFF
-_NARROW: Final = 1 << 16
+# This times 2^30, less 1, is a safe prime, and its lattice is fine in up to 8 dimensions.
+_MULTIPLIER: Final = 931568412
+_LOW_BITS: Final = (1 << 30) - 1
+_NARROW: Final = 1 << 14
 
 
 @final
 class SeededRolls(Rolls):
     """Random rolls, the same for a seed and an index on every machine and Python version.
 
-    The generator is Marsaglia's multiply-with-carry, with a period of about 2^62. Its arithmetic
-    never leaves 63 bits, so it runs on machine integers when compiled and needs no masks when not.
+    The generator is Marsaglia's multiply-with-carry, with a period of about 2^59. Its base of 2^30
+    keeps it within machine integers when compiled, and within CPython's quickest ones when not.
     """
 
     def __init__(self, seed: int, index: int = 0) -> None:
@@ -29,22 +30,27 @@ class SeededRolls(Rolls):
             raise LimitError(f"A seed is a whole number from 0 up, and the limit is {MAX_SEED}.")
         digest = blake2b(f"{seed}:{index}".encode(), digest_size=16).digest()
         # The generator would stick at 0 and at its modulus, so it starts between them.
-        self._state: i64 = 1 + int.from_bytes(digest, "big") % ((_MULTIPLIER << 32) - 2)
+        start = 1 + int.from_bytes(digest, "big") % ((_MULTIPLIER << 30) - 2)
+        self._last: i64 = start & _LOW_BITS
+        self._carry: i64 = start >> 30
 
     def between(self, low: int, high: int) -> int:
         """A uniform draw."""
-        if 0 <= high - low < _NARROW:
-            return low + self.pick(high - low + 1)
-        return self._between_far_apart(low, high)
+        if high < low:
+            raise ValueError(f"There is no number from {low} to {high}")
+        return low + self.pick(high - low + 1)
 
     def pick(self, n: int) -> int:
         """An index below `n`. This is the generator, and the hottest code in the engine."""
-        if not 1 < n <= _NARROW:
-            return 0 if n == 1 else self._between_far_apart(0, n - 1)
-        x: i64 = self._state
-        self._state = x = _MULTIPLIER * (x & _LOW_BITS) + (x >> 32)
-        # Scaling 32 bits favours some values by at most n / 2^32: for a d100, 2 parts in 10^8.
-        return ((x ^ (x >> 32)) & _LOW_BITS) * n >> 32
+        if n == 1:
+            return 0
+        if n > _NARROW:
+            return self._pick_of_many(n)
+        x: i64 = _MULTIPLIER * self._last + self._carry
+        self._carry = x >> 30
+        self._last = x = x & _LOW_BITS
+        # Scaling favours some values by at most n / 2^30: for a d100, 1 part in 10^7.
+        return x * n >> 30
 
     def contest(self, low: int, high: int, first: int, second: int) -> int:
         """A uniform draw."""
@@ -54,21 +60,17 @@ class SeededRolls(Rolls):
         """The total of a term's dice."""
         if not term.plain:
             return term.throw(self)
-        sides = term.die.high - term.die.low + 1
-        total = term.low + self.pick(sides)
-        left = term.count
-        while left > 1:
-            total += self.pick(sides)
-            left -= 1
+        if term.count == 1:
+            return term.low + self.pick(term.sides)
+        total = term.low
+        for _ in range(term.count):
+            total += self.pick(term.sides)
         return total
 
-    def _between_far_apart(self, low: int, high: int) -> int:
-        if high < low:
-            raise ValueError(f"There is no number from {low} to {high}")
+    def _pick_of_many(self, n: int) -> int:
         while True:
-            upper = self.between(0, (high - low) // _NARROW)
-            drawn = low + upper * _NARROW + self.between(0, _NARROW - 1)
-            if drawn <= high:
+            drawn = self.pick((n - 1) // _NARROW + 1) * _NARROW + self.pick(_NARROW)
+            if drawn < n:
                 return drawn
 
 

@@ -129,6 +129,7 @@ class Term(Part):
         self.keep = keep
         self.highest = highest
         self.plain = die.plain and keep == count
+        self.sides = die.high - die.low + 1
         values = [die.low, die.high] if die.plain else list(die.weights())
         self.low = keep * min(values)
         self.high = keep * max(values)

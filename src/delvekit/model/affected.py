@@ -135,6 +135,8 @@ class Affected(Bearer):
     def remove(self, applied: AppliedEffect) -> None:
         """End an effect. An auto effect comes straight back."""
         if applied in self.effects:
+            # A new list, since whoever ends it may be going through the old one.
+            self.effects = self.effects.copy()
             self.effects.remove(applied)
             self.settle()
 

@@ -15,7 +15,7 @@ from delvekit.model.item import Item
 from delvekit.model.ruleset import Ruleset
 from delvekit.stats import Bearer, Traits, World
 
-SEEDS: Final = 1 << 16
+SEEDS: Final = 1 << 28
 
 
 def spawn(creature: Creature, rolls: Rolls, name: str = "", world: World | None = None) -> Actor:

@@ -94,6 +94,7 @@ class Sheet:
             stacks[slots.ONGOING_DAMAGE].idle and stacks[slots.REGENERATION].idle
         )
         self.has_dice = any(stack.has_dice for stack in stacks)
+        self.modifies_loss = not stacks[vocabulary.pools["hp"].loss].idle
         self.may_block = not stacks[slots.BLOCK_CHANCE].idle
         self.may_crit = not stacks[slots.CRITICAL_CHANCE].idle
         self.may_counter = not stacks[slots.COUNTER_CHANCE].idle
