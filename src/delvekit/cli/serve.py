@@ -31,11 +31,7 @@ def command(
     from delvekit.web.server import listen, open_browser, serve
     from delvekit.web.site import Site
 
-    try:  # TEMPORARY
-        pack = options.load_packs(packs)
-    except Exception as error:
-        print("NO PACK", repr(error))
-        pack = None
+    pack = options.load_packs(packs)
     with listen(port, share) as listener:
         port = listener.getsockname()[1]
         here = f"http://127.0.0.1:{port}"

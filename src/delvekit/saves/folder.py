@@ -18,11 +18,7 @@ ID_PATTERN = rf"^[a-z0-9][a-z0-9-]{{0,{MAX_ID_LENGTH - 1}}}$"
 def default_folder() -> Path:
     """`DELVEKIT_SAVES`, or else this system's place for a user's data."""
     chosen = os.environ.get("DELVEKIT_SAVES")
-    return (
-        Path(chosen)
-        if chosen
-        else platformdirs.user_data_path("delvekit", appauthor=False)
-    )
+    return Path(chosen) if chosen else platformdirs.user_data_path("delvekit", appauthor=False)
 
 
 @dataclass(frozen=True)
@@ -48,21 +44,14 @@ class Folder:
         return sorted(valid, key=self.modified, reverse=True)
 
     def modified(self, id: str) -> float:
-        """When a save last changed, as a Unix time. An open one's newest commands are in its log."""
+        """When a save last changed, as a Unix time. An open one's latest is in its log."""
         path = self.path(id)
         stats = [file.stat() for file in (path, Path(f"{path}-wal")) if file.exists()]
         return max((stat.st_mtime for stat in stats if stat.st_size), default=0.0)
 
     def free_id(self, name: str = "") -> str:
         """An unused id that resembles a name."""
-        plain = (
-            unicodedata.normalize("NFKD", name)
-            .encode("ascii", "ignore")
-            .decode()
-            .lower()
-        )
-        stem = (
-            "-".join(re.findall("[a-z0-9]+", plain))[: MAX_ID_LENGTH - 8] or self.kind
-        )
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+        stem = "-".join(re.findall("[a-z0-9]+", plain))[: MAX_ID_LENGTH - 8] or self.kind
         candidates = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
         return next(id for id in candidates if not self.path(id).exists())

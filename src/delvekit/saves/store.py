@@ -173,12 +173,8 @@ class Store:
         A part that is left out stays as it is, and one that is None is removed. After a
         `SaveError`, the caller rebuilds its state from `parts()`.
         """
-        texts = {
-            name: None if part is None else _dump(part) for name, part in parts.items()
-        }
-        changed = {
-            name: text for name, text in texts.items() if text != self._parts.get(name)
-        }
+        texts = {name: None if part is None else _dump(part) for name, part in parts.items()}
+        changed = {name: text for name, text in texts.items() if text != self._parts.get(name)}
         rows = list(enumerate(map(_dump, events), self.last_event + 1))
         receipt = Receipt(self.last_event, self.last_event + len(rows))
         with _faults(self.path), self._db as db:
@@ -245,15 +241,11 @@ class Store:
         with self._db as db:
             db.execute("BEGIN EXCLUSIVE")
             version = self._check()
-            for name, text, crc in db.execute(
-                "SELECT name, json, crc FROM parts"
-            ).fetchall():
+            for name, text, crc in db.execute("SELECT name, json, crc FROM parts").fetchall():
                 if crc != _checksum(name, text):
                     raise SaveError(self.path, "save-damaged")
                 self._parts[name] = text
-            self.last_event = (
-                db.execute("SELECT max(number) FROM events").fetchone()[0] or 0
-            )
+            self.last_event = db.execute("SELECT max(number) FROM events").fetchone()[0] or 0
         # With a write-ahead log this survives any crash of the process, and a power cut can lose
         # the last moments but not the file.
         db.execute("PRAGMA synchronous = NORMAL")
@@ -297,9 +289,7 @@ class Store:
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
-    db = sqlite3.connect(
-        uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False
-    )
+    db = sqlite3.connect(uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA locking_mode = EXCLUSIVE")
     return db
 
@@ -329,13 +319,9 @@ def _faults(path: Path) -> Iterator[None]:
         raise  # Our mistake, not the file's.
     except (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError) as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        raise SaveError(
-            path, _SQLITE_FAULTS.get(primary_code, "save-damaged")
-        ) from error
+        raise SaveError(path, _SQLITE_FAULTS.get(primary_code, "save-damaged")) from error
     except OSError as error:
-        raise SaveError(
-            path, _SYSTEM_FAULTS.get(error.errno or 0, "disk-error")
-        ) from error
+        raise SaveError(path, _SYSTEM_FAULTS.get(error.errno or 0, "disk-error")) from error
 
 
 _dump = json.JSONEncoder(separators=(",", ":")).encode

@@ -4,24 +4,21 @@ Saves are touched only on the event loop, and a command never awaits. So command
 of tabs and API clients apply one at a time, with no lock.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from nicegui import ui
 
+from delvekit.packs import Pack
 from delvekit.saves.folder import Folder
+from delvekit.saves.game import SavedGame
 from delvekit.saves.store import Receipt, Store
+from delvekit.saves.tracker import SavedTracker
+from delvekit.tracker import PlayerView
 from delvekit.web.access import Access
-
-if TYPE_CHECKING:
-    from delvekit.packs import Pack
-    from delvekit.saves.game import SavedGame
-    from delvekit.saves.tracker import SavedTracker
 
 MAX_IDLE_SAVES = 16
 
@@ -69,32 +66,38 @@ class Signal:
 class Live(Signal, Generic[S]):
     """An open game or tracker. It stays open while any page watches it."""
 
-    def __init__(self, id: str, saved: S) -> None:
+    def __init__(self, id: str, saved: S, shelf: Signal) -> None:
         super().__init__()
         self.id = id
         self.saved = saved
+        self._shelf = shelf
 
     def send(self, command: Any, command_id: str | None = None) -> Receipt:
         receipt = self.saved.send(command, command_id)
         self.changed()
         return receipt
 
+    def changed(self) -> None:
+        super().changed()
+        self._shelf.changed()
 
-class Shelf(Generic[S]):
-    """The saves of one kind."""
+
+class Shelf(Signal, Generic[S]):
+    """The saves of one kind. It signals a change to any of them."""
 
     def __init__(self, folder: Folder, open_save: Callable[[Path], S]) -> None:
+        super().__init__()
         self.folder = folder
         self._open_save = open_save
         self._open: dict[str, Live[S]] = {}  # The least recently used first.
 
     def create(self, name: str, create_save: Callable[[Path], S]) -> Live[S]:
         id = self.folder.free_id(name)
-        return self._keep(Live(id, create_save(self.folder.path(id))))
+        return self._keep(Live(id, create_save(self.folder.path(id)), self))
 
     def open(self, id: str) -> Live[S]:
         live = self._open.pop(id, None)
-        return self._keep(live or Live(id, self._open_save(self.folder.path(id))))
+        return self._keep(live or Live(id, self._open_save(self.folder.path(id)), self))
 
     def close(self) -> None:
         while self._open:
@@ -114,18 +117,26 @@ class Site:
         self.access = access
         self.address = address  # As other people reach it.
 
-        def open_game(path: Path) -> SavedGame:
-            from delvekit.saves.game import SavedGame
+        self.games = Shelf(Folder(saves, "game"), lambda path: SavedGame.open(path, pack))
+        self.trackers = Shelf(Folder(saves, "tracker"), lambda path: SavedTracker.open(path, pack))
+        # Players see one tracker only, so that the GM can prepare the next fight in another.
+        self.shown: str | None = None
 
-            return SavedGame.open(path, pack)
+    def new_tracker(self, name: str, ruleset: str | None, seed: int) -> Live[SavedTracker]:
+        create = partial(SavedTracker.create, pack=self.pack, seed=seed, name=name, ruleset=ruleset)
+        live = self.trackers.create(name, create)
+        if self.shown is None:
+            self.show(live.id)
+        return live
 
-        def open_tracker(path: Path) -> SavedTracker:
-            from delvekit.saves.tracker import SavedTracker
+    def show(self, tracker: str | None) -> None:
+        self.shown = tracker
+        self.trackers.changed()
 
-            return SavedTracker.open(path, pack)
-
-        self.games = Shelf(Folder(saves, "game"), open_game)
-        self.trackers = Shelf(Folder(saves, "tracker"), open_tracker)
+    def player_view(self) -> PlayerView:
+        if self.shown is None:
+            return PlayerView(round=0, combatants=(), last_event=0, log=())
+        return self.trackers.open(self.shown).saved.tracker.player_view()
 
     def close(self) -> None:
         self.games.close()

@@ -61,7 +61,7 @@ def heading(words: str) -> TextElement:
 
 
 def panel(title: str = "") -> ui.element:
-    with ui.element("section").classes("dk-panel") as section:
+    with ui.element().classes("dk-panel") as section:
         if title:
             heading(title)
     return section
@@ -90,6 +90,8 @@ def button(
             text(key, "kbd").props("aria-hidden=true")
     element.classes(f"dk-button {kind}")
     element.props.update(type="button", disabled=not enabled)
+    if key:
+        element.props["aria-keyshortcuts"] = key
     if hint:
         element.props.update({"title": hint} if words else {"title": hint, "aria-label": hint})
     return element.on("click", on_click, args=[]) if on_click else element
@@ -107,11 +109,17 @@ def meter(value: float, most: float, name: str = "HP", colour: str = BLOOD) -> u
 
 
 @contextmanager
-def dialog(title: str) -> Iterator[ui.dialog]:
-    """A dialog that opens at once, outlives redraws of the page, and is deleted when closed."""
+def dialog(title: str, on_enter: Callable[[], object] | None = None) -> Iterator[ui.dialog]:
+    """A dialog that opens at once, outlives redraws of the page, and is deleted when closed.
+
+    `on_enter` answers Enter in any of its text boxes.
+    """
     with ui.context.client.content, ui.dialog(value=True) as box:
         box.on("hide", box.delete)
-        with panel().classes("w-[36rem] max-w-full flex-nowrap"):
+        with panel().classes("w-[36rem] max-w-full flex-nowrap") as body:
+            if on_enter:
+                in_a_box = "event => event.target.matches('.q-input input') && emit()"
+                body.on("keydown.enter", on_enter, js_handler=in_a_box)
             with ui.row(align_items="center", wrap=False).classes("w-full justify-between"):
                 heading(title)
                 button("", box.close, icon="close", hint="Close", kind="quiet")

@@ -1,0 +1,56 @@
+"""What several routes share."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from delvekit.dice import MAX_SEED
+from delvekit.saves.folder import ID_PATTERN, Folder
+from delvekit.web.site import Site
+
+MAX_COMMAND_ID = 100
+MAX_EVENTS = 1000
+MAX_NAME = 100
+
+
+async def _site(request: Request) -> Any:
+    return request.app.state.site
+
+
+TheSite = Annotated[Site, Depends(_site)]
+SaveId = Annotated[str, Path(pattern=ID_PATTERN)]
+Since = Annotated[int, Query(ge=0, description="The number of the last event that you have.")]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+CommandId = Annotated[
+    str | None,
+    Field(
+        min_length=1,
+        max_length=MAX_COMMAND_ID,
+        description="Any text that is new for each command. A retry with the same id is not "
+        "applied again, and gets the first answer.",
+    ),
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Seeded(Body):
+    # Fresh seeds are small enough for JavaScript's and Godot's numbers to hold exactly.
+    seed: int = Field(default_factory=lambda: secrets.randbits(48), ge=0, le=MAX_SEED)
+    """The same seed rolls the same dice. Left out, it is fresh."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    modified: datetime
+
+
+def listing(folder: Folder) -> list[Listed]:
+    return [Listed(id, datetime.fromtimestamp(folder.modified(id), UTC)) for id in folder.ids()]

@@ -1,0 +1,96 @@
+"""Combat trackers. Each is a table that the GM can also open at /table/{id}."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from fastapi import APIRouter
+
+from delvekit.tracker import Command, Event, PlayerView, View
+from delvekit.web.api import shapes
+from delvekit.web.api.shapes import MAX_EVENTS, Listed, SaveId, Since, TheSite
+
+router = APIRouter(tags=["tracker"])
+
+
+class NewTracker(shapes.Seeded):
+    name: shapes.Name = ""
+    """Its id is made from this."""
+    ruleset: Literal["d20", "percentile"] | None = None
+    """By default the pack's. With the other, it has none of the pack's creatures."""
+
+
+class TrackerCommand(shapes.Body):
+    id: shapes.CommandId = None
+    command: Command
+
+
+@dataclass(frozen=True)
+class TrackerState:
+    id: str
+    view: View
+
+
+@dataclass(frozen=True)
+class TrackerEvents:
+    events: tuple[Event, ...]
+    last_event: int
+
+
+@dataclass(frozen=True)
+class TrackerOutcome:
+    events: tuple[Event, ...]
+    repeated: bool
+
+
+@router.post("/trackers", status_code=201)
+async def create_tracker(body: NewTracker, site: TheSite) -> TrackerState:
+    """Start an empty tracker."""
+    live = site.new_tracker(body.name, body.ruleset, body.seed)
+    return TrackerState(live.id, live.saved.tracker.view())
+
+
+@router.get("/trackers")
+async def list_trackers(site: TheSite) -> list[Listed]:
+    """Every saved tracker, the latest first."""
+    return shapes.listing(site.trackers.folder)
+
+
+@router.get("/trackers/{id}")
+async def view_tracker(id: SaveId, site: TheSite) -> TrackerState:
+    """Everything, for the GM."""
+    return TrackerState(id, site.trackers.open(id).saved.tracker.view())
+
+
+@router.post("/trackers/{id}/commands")
+async def command_tracker(id: SaveId, body: TrackerCommand, site: TheSite) -> TrackerOutcome:
+    """Carry out one command. It is saved before the answer is sent."""
+    live = site.trackers.open(id)
+    receipt = live.send(body.command, body.id)
+    events = live.saved.events(receipt.since, receipt.last)
+    return TrackerOutcome(tuple(event for _, event in events), receipt.repeated)
+
+
+@router.get("/trackers/{id}/events")
+async def tracker_events(id: SaveId, site: TheSite, since: Since = 0) -> TrackerEvents:
+    """The GM's log, up to 1,000 events at a time. Ask again until you reach `last_event`."""
+    saved = site.trackers.open(id).saved
+    events = saved.events(since, since + MAX_EVENTS)
+    return TrackerEvents(tuple(event for _, event in events), saved.store.last_event)
+
+
+@router.get("/trackers/{id}/player")
+async def view_tracker_as_player(id: SaveId, site: TheSite) -> PlayerView:
+    """What players may know of this tracker, which is safe to pass on to them."""
+    return site.trackers.open(id).saved.tracker.player_view()
+
+
+@router.get("/trackers/{id}/export")
+async def export_tracker(id: SaveId, site: TheSite) -> dict[str, Any]:
+    """The whole save as JSON."""
+    return site.trackers.open(id).saved.store.export()
+
+
+@router.get("/player")
+async def view_player_screen(site: TheSite) -> PlayerView:
+    """What the player screen is showing. It is the one route that a player's token opens."""
+    return site.player_view()

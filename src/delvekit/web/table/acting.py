@@ -1,0 +1,184 @@
+"""Attacks, damage, healing, saves and checks, each with its exact odds beforehand."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from nicegui import ui
+
+from delvekit.dice import fraction, percent
+from delvekit.errors import DelvekitError
+from delvekit.tracker import commands
+from delvekit.web.table.desk import Desk
+from delvekit.web.table.parts import line
+from delvekit.web.widgets import button, panel, refusals, text
+
+_KINDS = {"attack": "Attack", "damage": "Damage", "heal": "Heal", "save": "Save", "check": "Check"}
+
+# A figure, and what it is a figure of.
+Figures = list[tuple[str, str]]
+
+
+class Acting:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._turn: int | None = None
+        self._drawing = True
+        with panel().classes("tb-pane act").props("aria-label=Roll"):
+            self._kind = ui.toggle(_KINDS, value="attack").props("spread unelevated dense")
+            with line("tb-fields"):
+                self._actor = ui.select({}, label="Attacker")
+                self._action = ui.select({}, label="With")
+                self._target = ui.select({}, label="Target")
+                self._damage = ui.input("Damage", placeholder="2d6 fire", value="")
+                self._halved = ui.checkbox("Half")
+                self._healing = ui.input("Healing", placeholder="1d8+2", value="")
+                self._ability = ui.select({}, label="Ability")
+                self._challenge = ui.number("Challenge", placeholder="0")
+                self._dc = ui.number("Or total needed")
+            self._odds = line("tb-odds").props("aria-live=polite")
+            with line("tb-fields"):
+                self._dice = ui.input("Your dice, or blank to roll", value="")
+                self._dice.props("stack-label autocomplete=off aria-keyshortcuts=D").classes("grow")
+                button("Roll", self._roll, key="R", kind="primary")
+            self._outcome = ui.label().classes("tb-narrow tb-meaning")
+        self._fields: dict[str, list[ui.element]] = {
+            "attack": [self._actor, self._action],
+            "damage": [self._damage, self._halved],
+            "heal": [self._healing, self._actor],
+            "save": [self._ability, self._challenge, self._dc, self._actor],
+            "check": [self._ability, self._challenge, self._dc],
+        }
+        for box in (self._damage, self._healing, self._challenge, self._dc, self._dice):
+            box.props("stack-label").on("keydown.enter", self._roll)
+        for field in (self._kind, self._actor, self._action, self._halved, self._ability):
+            field.on_value_change(self._changed)
+        for box in (self._damage, self._healing, self._challenge, self._dc):
+            box.on_value_change(self._changed)
+        self._kind.on_value_change(lambda: self._dice.set_value(""))
+        self._target.on_value_change(self._aimed)
+        desk.keep_drawn(self._draw)
+
+    def _changed(self) -> None:
+        if not self._drawing:
+            self._draw()
+
+    def _aimed(self) -> None:
+        if not self._drawing:
+            self._desk.aim(self._target.value)
+
+    def _draw(self) -> None:
+        self._drawing = True
+        try:
+            self._draw_fields()
+        finally:
+            self._drawing = False
+        self._draw_odds()
+
+    def _draw_fields(self) -> None:
+        desk, kind = self._desk, self._kind.value
+        names = desk.names()
+        if desk.view.active != self._turn:
+            self._turn = self._actor.value = desk.view.active
+            self._action.value = None
+        if self._actor.value not in names:
+            self._actor.value = desk.view.active or next(
+                (n for n in names if n != desk.target), None
+            )
+        _offer(self._actor, names)
+        actor = desk.find(self._actor.value)
+        _offer(self._action, {each.id: each.name for each in actor.actions} if actor else {})
+        self._target.set_options(names, value=desk.target)
+        _offer(self._ability, {each: each.capitalize() for each in desk.view.abilities})
+        self._actor.label = {"heal": "Healer", "save": "Against"}.get(kind, "Attacker")
+        self._target.label = "Who rolls" if kind in ("save", "check") else "Target"
+        for field in {field for fields in self._fields.values() for field in fields}:
+            field.visible = field in self._fields[kind]
+        self._actor.classes(**{"remove" if kind == "attack" else "add": "order-last"})
+
+    def _command(self) -> dict[str, Any]:
+        kind, actor, target = self._kind.value, self._actor.value, self._desk.target
+        if target is None:
+            raise DelvekitError("Add combatants first.")
+        if kind == "attack":
+            return {"attacker": actor, "target": target, "action": self._action.value}
+        if kind == "damage":
+            damage = _filled(self._damage, "Type the damage, as 7 or 2d6 fire.")
+            return {"target": target, "damage": damage, "halved": self._halved.value}
+        if kind == "heal":
+            amount = _filled(self._healing, "Type the healing, as 7 or 1d8+2.")
+            return {"target": target, "amount": amount, "source": actor}
+        test = {"combatant": target, "ability": self._ability.value, "dc": self._dc.value}
+        test["challenge"] = self._challenge.value or 0
+        return test | ({"against": actor} if kind == "save" and actor != target else {})
+
+    def _draw_odds(self) -> None:
+        dice: tuple[str, ...] = ()
+        with self._odds.clear():
+            try:
+                command = commands.read_command({"type": self._kind.value, **self._command()})
+                dice = self._desk.tracker.dice(command)
+                for figure, meaning in self._figures(command):
+                    with ui.element():
+                        text(figure, "b")
+                        ui.label(meaning).classes("tb-small")
+            except DelvekitError as error:
+                ui.label(str(error)).classes("dk-muted")
+        self._dice.props["placeholder"] = ", ".join(dice)
+
+    def _figures(self, command: commands.Command) -> Figures:
+        tracker, target = self._desk.tracker, self._desk.find(self._desk.target)
+        left = target.hp + target.temporary_hp if target else 0
+        match command:
+            case commands.Attack():
+                odds = tracker.odds(command)
+                hit = (percent(odds.hit), f"to hit ({fraction(odds.hit)})")
+                return [hit, _mean(odds.hp_lost, "HP a strike"), _fells(odds.hp_lost, left)]
+            case commands.Damage():
+                spread = tracker.spread(command)
+                return [_span(spread, "HP lost"), _mean(spread, "on average"), _fells(spread, left)]
+            case commands.Heal():
+                spread = tracker.spread(command)
+                return [_span(spread, "HP regained"), _mean(spread, "on average")]
+            case commands.Save() | commands.Check():
+                chance = tracker.chance(command)
+                return [(percent(chance), f"to succeed ({fraction(chance)})")]
+        return []
+
+    def _roll(self) -> None:
+        with refusals():
+            rolls = (self._dice.value or "").replace(",", " ").split()
+            if not all(re.fullmatch(r"[0-9]{1,6}", roll) for roll in rolls):
+                raise DelvekitError("Type each roll as thrown, before bonuses, as in: 17, 5")
+            since = self._desk.view.last_event
+            if self._desk.send(self._kind.value, rolls=rolls, **self._command()):
+                self._dice.value = ""
+                self._outcome.text = " ".join(e.text for e in self._desk.tracker.events(since))
+
+
+def _offer(select: ui.select, options: dict[Any, str]) -> None:
+    """Change a select's options, keeping its choice if that is still among them."""
+    value = select.value if select.value in options else next(iter(options), None)
+    select.set_options(options, value=value)
+
+
+def _filled(box: ui.input, prompt: str) -> str:
+    if not (box.value or "").strip():
+        raise DelvekitError(prompt)
+    return str(box.value)
+
+
+def _span(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
+    low, high = min(spread), max(spread)
+    return str(low) if low == high else f"{low} to {high}", meaning
+
+
+def _mean(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
+    return f"{float(sum(hp * chance for hp, chance in spread.items())):.1f}", meaning
+
+
+def _fells(spread: Mapping[int, Fraction], left: int) -> tuple[str, str]:
+    if left <= 0:
+        return "Down", "already"
+    return percent(sum(chance for lost, chance in spread.items() if lost >= left)), "to bring down"

@@ -1,0 +1,60 @@
+"""The dialog for one combatant."""
+
+from nicegui import ui
+
+from delvekit.web.table.desk import FACTIONS, Desk
+from delvekit.web.table.parts import line
+from delvekit.web.widgets import button, dialog
+
+
+def open_combatant(desk: Desk, id: int) -> None:
+    if (who := desk.find(id)) is None:
+        return
+
+    def save() -> None:
+        changes = {
+            name: field.value for name, field in fields.items() if field.value != getattr(who, name)
+        }
+        placed = initiative.value in (None, who.initiative) or desk.send(
+            "set-initiative", combatant=id, initiative=initiative.value
+        )
+        if placed and (not changes or desk.send("edit", combatant=id, **changes)):
+            box.close()
+
+    def closing(type: str, **fields: object) -> None:
+        if desk.send(type, **fields):
+            box.close()
+
+    def shift(step: int) -> None:
+        ids = list(desk.names())
+        if id in ids and 0 <= (place := ids.index(id) + step) < len(ids):
+            desk.move(id, ids[place])
+        box.close()
+
+    with dialog(who.name, on_enter=save) as box:
+        with line("tb-fields"):
+            initiative = ui.number("Initiative", value=who.initiative).props("autofocus")
+            name = ui.input("Name", value=who.name)
+            faction = ui.select(FACTIONS, label="Side", value=who.faction)
+        with line("tb-fields"):
+            fields = {
+                "name": name,
+                "faction": faction,
+                "hp": ui.number(f"HP, of {who.max_hp}", value=who.hp),
+                "temporary_hp": ui.number("Temporary HP", value=who.temporary_hp),
+                "nonlethal": ui.number("Nonlethal", value=who.nonlethal),
+            }
+        for action in who.actions:
+            ui.label(f"{action.name}: {action.damage}".removesuffix(": ")).classes("tb-small")
+        for trait in who.traits:
+            ui.label(trait).classes("tb-small")
+        with line():
+            button("Move up", lambda: shift(-1), icon="arrow_upward")
+            button("Move down", lambda: shift(1), icon="arrow_downward")
+            button("Roll initiative", lambda: closing("roll-initiative", combatants=[id]))
+            if desk.view.active not in (None, id) and not who.acted:
+                waiting = desk.names()[desk.view.active]
+                button(f"{waiting} delays until after", lambda: closing("delay", after=id))
+        with line("justify-between"):
+            button("Remove from the table", lambda: closing("remove", combatant=id), icon="delete")
+            button("Save", save, kind="primary")

@@ -1,0 +1,81 @@
+"""What the parts of one GM's page share."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from nicegui import ui
+
+from delvekit.saves.tracker import SavedTracker
+from delvekit.tracker import Tracker
+from delvekit.tracker.commands import read_command
+from delvekit.tracker.views import CombatantView
+from delvekit.web.site import Live, Site
+from delvekit.web.widgets import refusals
+
+Pane = Literal["order", "act", "effects", "log"]
+
+FACTIONS = {"friend": "Friend", "foe": "Foe", "neutral": "Neutral"}
+
+
+class Desk:
+    """The tracker's latest view, and whom this GM has chosen as the target."""
+
+    def __init__(self, site: Site, live: Live[SavedTracker], main: ui.element) -> None:
+        self.site = site
+        self.live = live
+        self.main = main
+        self.view = self.tracker.view()
+        self.target = self._likely_target()
+        self._parts: list[Callable[[], object]] = []
+        live.watch(self.redraw)
+
+    @property
+    def tracker(self) -> Tracker:
+        return self.live.saved.tracker
+
+    def find(self, id: int | None) -> CombatantView | None:
+        return next((each for each in self.view.combatants if each.id == id), None)
+
+    def names(self) -> dict[int, str]:
+        return {each.id: each.name for each in self.view.combatants}
+
+    def send(self, type: str, /, **fields: object) -> bool:
+        """Send a command as the API would take it. A refusal is shown, and gives False."""
+        with refusals():
+            self.live.send(read_command({"type": type, **fields}))
+            return True
+        return False
+
+    def move(self, combatant: int, onto: int) -> None:
+        """Put one combatant in another's place in the order."""
+        ids = list(self.names())
+        place = ids.index(onto)
+        ids.remove(combatant)
+        self.send("move", combatant=combatant, before=ids[place] if place < len(ids) else None)
+
+    def aim(self, target: int | None) -> None:
+        self.target = target
+        self.redraw()
+
+    def turn_to(self, pane: Pane) -> None:
+        """Choose the one pane that a phone has room for."""
+        self.main.props["data-pane"] = pane
+
+    def keep_drawn(self, draw: Callable[[], object]) -> None:
+        self._parts.append(draw)
+        draw()
+
+    def redraw(self) -> None:
+        before, self.view = self.view, self.tracker.view()
+        if self.view.active != before.active or not self.find(self.target):
+            self.target = self._likely_target()
+        for draw in self._parts:
+            draw()
+
+    def _likely_target(self) -> int | None:
+        """The first opponent of the active combatant who is still standing."""
+        active = self.find(self.view.active)
+        side = "friend" if active and active.faction == "foe" else "foe"
+        everyone = self.view.combatants
+        best = min(everyone, key=lambda c: (c.faction != side, c.health == "down"), default=None)
+        return best.id if best else None

@@ -1,0 +1,130 @@
+"""The effects panel: a box for a new one, the conditions, and the campaign's list."""
+
+from functools import partial
+
+from nicegui import ui
+
+from delvekit.labels import parse_label
+from delvekit.tracker.views import Preset
+from delvekit.web.table.desk import Desk
+from delvekit.web.table.effect_forms import duration_field, open_preset
+from delvekit.web.table.label_box import LabelBox
+from delvekit.web.table.parts import Rows, line, rounds
+from delvekit.web.widgets import button, heading, panel, text
+
+PRESETS_SHOWN = 50
+_SEARCH_FROM = 8
+
+
+class EffectsPanel:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        with (
+            panel("Effects").classes("tb-pane effects"),
+            ui.element().classes("tb-scroll tb-stack"),
+        ):
+            self._bearer = ui.select({"active": ""}, label="A click applies to", value="active")
+            self._box = LabelBox(desk)
+            self._box.input.props("aria-keyshortcuts=E").on("keydown.enter", self._apply_typed)
+            with line("tb-fields"):
+                self._duration = duration_field()
+                self._hidden = ui.checkbox("GM only")
+            with line():
+                button("Apply", self._apply_typed)
+                button("Keep in the list", self._keep_typed, hint="Add it to the campaign effects")
+            heading("Conditions")
+            self._conditions: Rows[str, str] = Rows(line("gap-1"), self._condition)
+            heading("Campaign effects")
+            self._search = ui.input("Search the list", value="", on_change=self._draw_presets)
+            self._presets: Rows[int, Preset] = Rows(ui.element(), self._preset)
+            self._note = ui.label().classes("tb-small")
+        desk.keep_drawn(self._draw)
+
+    def _draw(self) -> None:
+        desk = self._desk
+        names = desk.names()
+        choices: dict[object, str] = {
+            "active": f"{names.get(desk.view.active or 0, 'Nobody')} (current turn)",
+            "target": f"{names.get(desk.target or 0, 'Nobody')} (the target)",
+            "friend": "Every friend",
+            "foe": "Every foe",
+        }
+        if desk.view.active is None:
+            choices["active"] = choices.pop("target")
+        chosen = self._bearer.value if self._bearer.value in choices else "active"
+        self._bearer.set_options(choices, value=chosen)
+        self._conditions.show({name: name for name in desk.view.conditions})
+        self._draw_presets()
+
+    def _draw_presets(self) -> None:
+        presets, sought = self._desk.view.presets, (self._search.value or "").casefold()
+        found = [each for each in presets if sought in each.label.casefold()]
+        self._search.visible = bool(sought) or len(presets) >= _SEARCH_FROM
+        self._presets.show({each.id: each for each in found[:PRESETS_SHOWN]})
+        if not presets:
+            self._note.text = "Type a label above and keep it here, to use again."
+        elif len(found) > PRESETS_SHOWN:
+            self._note.text = f"Search to see the other {len(found) - PRESETS_SHOWN}."
+        else:
+            self._note.text = "Click one, or drag it onto anyone." if found else "None matches."
+
+    def _condition(self, name: str) -> ui.element:
+        meaning = parse_label(name, self._desk.tracker.pack.ruleset.vocabulary).describe()
+        control = button(name, partial(self._apply_condition, name), hint=meaning).classes(
+            "tb-offer"
+        )
+        control.props.update({"draggable": True, "data-drag": f"condition:{name}"})
+        return control
+
+    def _preset(self, preset: Preset) -> ui.element:
+        label = parse_label(preset.label, self._desk.tracker.pack.ruleset.vocabulary)
+        apply = partial(self._apply, preset=preset.id)
+        with line("tb-preset") as row:
+            with button(preset.label, apply, hint=label.describe()).classes("tb-label") as control:
+                facts = (rounds(preset.duration), "GM only" * preset.hidden)
+                text(" · ".join(filter(None, facts))).classes("tb-small")
+                if label.warnings:
+                    text("⚠ needs a fix").classes("tb-small dk-warn")
+            control.props(f"draggable=true data-drag=preset:{preset.id}")
+            edit = partial(open_preset, self._desk, preset)
+            button("", edit, icon="edit", hint="Edit this entry", kind="quiet")
+        return row
+
+    def _apply(self, **effect: object) -> bool:
+        desk = self._desk
+        match self._bearer.value:
+            case "active":
+                bearers = [desk.view.active or desk.target]
+            case "target":
+                bearers = [desk.target]
+            case side:
+                bearers = [each.id for each in desk.view.combatants if each.faction == side]
+        if not any(bearers):
+            ui.notify("There is nobody to apply it to.", position="top")
+            return False
+        return desk.send("apply-effect", combatants=bearers, **effect)
+
+    def _typed(self) -> dict[str, object]:
+        duration = self._duration.value or 0
+        return {"label": self._box.label, "duration": duration, "hidden": self._hidden.value}
+
+    def _apply_typed(self) -> None:
+        if self._apply(**self._typed()):
+            self._box.clear()
+            self._reset()
+
+    def _apply_condition(self, name: str) -> None:
+        if self._apply(**self._typed() | {"label": name}):
+            self._reset()
+
+    def _reset(self) -> None:
+        """Rounds and secrecy are for one effect, and must not carry over to the next."""
+        self._duration.value = None
+        self._hidden.value = False
+
+    def _keep_typed(self) -> None:
+        if not self._box.label.strip():
+            ui.notify("Type a label first.", position="top")
+        elif self._desk.send("save-preset", **self._typed()):
+            self._box.clear()
+            self._reset()

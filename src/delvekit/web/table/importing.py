@@ -1,0 +1,94 @@
+"""Uploading a Fantasy Grounds or SRD file, and reading what came of it."""
+
+from collections.abc import Sequence
+
+from nicegui import events, run, ui
+
+from delvekit.errors import DelvekitError
+from delvekit.importers.report import Imported, Skipped
+from delvekit.narration.words import count
+from delvekit.web.access import MAX_UPLOAD_BYTES
+from delvekit.web.failures import wording
+from delvekit.web.table.desk import Desk
+from delvekit.web.widgets import button, dialog, text
+
+REPORT_LINES = 300
+
+
+def open_import(desk: Desk) -> None:
+    def fail(message: str) -> None:
+        with report.clear():
+            ui.label(message).classes("dk-bad whitespace-pre-line break-words")
+            ui.label("Nothing was imported.")
+        upload.reset()
+
+    async def take(event: events.UploadEventArguments) -> None:
+        with report.clear():
+            ui.label(f"Reading {event.file.name}…")
+            ui.linear_progress(show_value=False).props("indeterminate")
+        try:
+            imported = await run.io_bound(_read, await event.file.read(), event.file.name)
+            if imported is None or box.is_deleted:
+                return
+            desk.live.saved.bring(imported.files)
+        except DelvekitError as error:
+            fail(wording(error))
+            return
+        desk.live.changed()
+        intro.delete()
+        with report.clear():
+            _report(event.file.name, imported)
+            button("Carry on", box.close, kind="primary").classes("self-end")
+
+    with dialog("Import") as box:
+        with ui.element().classes("tb-stack") as intro:
+            ui.label(
+                "Choose a Fantasy Grounds campaign (db.xml) or module (client.xml, .mod), or the "
+                "SRD's monsters (.json). Creatures join the bestiary and effects the campaign "
+                "list. A fight in progress takes the place of this one, which Undo brings back."
+            )
+            limit = f"That file is too large; the limit is {MAX_UPLOAD_BYTES // 1_000_000} MB."
+            upload = ui.upload(
+                label="Drop a file here",
+                auto_upload=True,
+                max_file_size=MAX_UPLOAD_BYTES - 10_000,  # The form around it counts too.
+                on_upload=take,
+                on_rejected=lambda: fail(limit),
+            ).classes("hidden")
+            picker = button("Choose a file", None, icon="upload_file", kind="primary")
+            picker.on("click", js_handler=f"() => runMethod({upload.id}, 'pickFiles', [])")
+        report = ui.element().classes("tb-stack").props("role=status")
+
+
+def _read(data: bytes, name: str) -> Imported:
+    from delvekit.importers import srd
+    from delvekit.importers.fg import read_fg
+
+    return (srd.read_srd if name.lower().endswith(".json") else read_fg)(data, name)
+
+
+def _report(name: str, imported: Imported) -> None:
+    counts = {
+        "creature": imported.creatures,
+        "effect": imported.effects,
+        "combatant": imported.combatants,
+    }
+    taken = ", ".join(count(n, noun) for noun, n in counts.items() if n) or "nothing"
+    ui.label(f"Imported from {name}: {taken}.").classes("dk-good dk-prose")
+    labels = [each for each in imported.skipped if each.what.startswith("Label")]
+    _list("Labels that need a fix", labels)
+    _list("Skipped", [each for each in imported.skipped if not each.what.startswith("Label")])
+
+
+def _list(title: str, entries: Sequence[Skipped]) -> None:
+    if not entries:
+        return
+    with ui.element("details").props("open"):
+        text(f"{title} ({len(entries)})", "summary").classes("dk-heading")
+        with ui.element("dl").classes("tb-report").props("tabindex=0"):
+            for entry in entries[:REPORT_LINES]:
+                text(entry.what, "dt")
+                text(entry.why, "dd")
+            if len(entries) > REPORT_LINES:
+                text(f"And {len(entries) - REPORT_LINES} more.", "dt")
+                text("The command `delvekit import` lists them all.", "dd")

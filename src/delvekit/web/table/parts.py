@@ -1,0 +1,62 @@
+"""Small pieces that the GM's page and the players' both use."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Generic, TypeVar
+
+from nicegui import ui
+
+from delvekit.narration.words import count
+from delvekit.tracker import Event
+from delvekit.web.widgets import text
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+class Rows(Generic[K, V]):
+    """A list that redraws only the rows whose values have changed."""
+
+    def __init__(self, container: ui.element, draw: Callable[[V], ui.element]) -> None:
+        self._container = container
+        self._draw = draw
+        self._drawn: dict[K, tuple[V, ui.element]] = {}
+
+    def show(self, values: Mapping[K, V]) -> None:
+        for key, (value, row) in list(self._drawn.items()):
+            if key not in values or values[key] != value:
+                row.delete()
+                del self._drawn[key]
+        for place, (key, value) in enumerate(values.items()):
+            if key not in self._drawn:
+                with self._container:
+                    self._drawn[key] = value, self._draw(value)
+            row = self._drawn[key][1]
+            if self._container.default_slot.children[place] is not row:
+                row.move(target_index=place)
+
+
+def line(classes: str = "") -> ui.element:
+    """Things side by side, wrapping where they must."""
+    return ui.element().classes(f"tb-line {classes}")
+
+
+def tag(words: str, kind: str = "") -> ui.element:
+    return text(words).classes(f"tb-tag {kind}")
+
+
+def rounds(duration: int) -> str:
+    return count(duration, "round") if duration else ""
+
+
+def log_line(event: Event, *, unfolded: bool = False) -> ui.element:
+    """An event, with its breakdown folded beneath it."""
+    if event.details:
+        with ui.element("details") as entry:
+            text(event.text, "summary")
+            for detail in event.details:
+                ui.label(detail).classes("tb-detail")
+        entry.props["open"] = unfolded
+    else:
+        entry = ui.label(event.text)
+    entry.props["data-kind"] = event.kind
+    return entry.classes("tb-event undone" if event.undone else "tb-event")

@@ -1,0 +1,158 @@
+"""The GM's page: a toolbar over the initiative list, the dice, the log and the effects."""
+
+from functools import partial
+
+from nicegui import events, ui
+
+from delvekit.tracker import Event
+from delvekit.web.table.acting import Acting
+from delvekit.web.table.bestiary import open_bestiary
+from delvekit.web.table.desk import Desk, Pane
+from delvekit.web.table.effects import EffectsPanel
+from delvekit.web.table.forecast import open_forecast
+from delvekit.web.table.importing import open_import
+from delvekit.web.table.order import order_panel
+from delvekit.web.table.parts import Rows, line, log_line
+from delvekit.web.widgets import button, dialog, panel, text
+
+LOG_LINES = 150
+
+_PANES: dict[Pane, str] = {"order": "Order", "act": "Roll", "effects": "Effects", "log": "Log"}
+_KEYS = {
+    "N": "Next turn",
+    "Z": "Undo",
+    "Y": "Redo",
+    "A": "Add combatants",
+    "R": "Roll the attack, damage, healing, save or check",
+    "D": "Type in the dice",
+    "E": "Type an effect's label",
+    "F": "Forecast",
+    "↑ ↓": "Choose the target",
+    "Tab": "In a label, take the first completion",
+    "Esc": "Leave a box or a dialog",
+}
+
+
+def gm_screen(desk: Desk) -> None:
+    desk.main.classes("tb-gm")
+    desk.turn_to("order")
+    _toolbar(desk)
+    with ui.element().classes("tb-panes"):
+        order_panel(desk)
+        Acting(desk)
+        _log(desk)
+        EffectsPanel(desk)
+    with ui.element("nav").classes("tb-tabs"):
+        for pane, name in _PANES.items():
+            button(name, partial(desk.turn_to, pane)).classes(pane)
+    ui.on("dropped", partial(_dropped, desk))
+    ui.on("aimed", lambda event: _aim_beside(desk, event.args))
+
+
+def _toolbar(desk: Desk) -> None:
+    def sending(type: str) -> partial[bool]:
+        return partial(desk.send, type)
+
+    with line("tb-toolbar"):
+        title = text("", "h1").classes("dk-heading")
+        button("Next turn", sending("next-turn"), key="N", kind="primary")
+        undo = button("Undo", sending("undo"), key="Z", icon="undo").classes("tb-terse")
+        redo = button("Redo", sending("redo"), key="Y", icon="redo").classes("tb-terse")
+        ui.space()
+        with line("tb-wide"):
+            button("Add", partial(open_bestiary, desk), key="A", icon="person_add")
+            button("Forecast", partial(open_forecast, desk), key="F", icon="insights")
+            button("Import", partial(open_import, desk), icon="upload_file")
+            button("Player screen", partial(_open_sharing, desk), icon="cast")
+        with button("", None, icon="more_vert", hint="More"), ui.menu():
+            for words, opening in {
+                "Add combatants": open_bestiary,
+                "Forecast": open_forecast,
+                "Import": open_import,
+                "Player screen": _open_sharing,
+            }.items():
+                ui.menu_item(words, partial(opening, desk)).classes("tb-narrow")
+            ui.menu_item("Roll initiative for all", sending("roll-initiative"))
+            ui.menu_item("Delay this turn", sending("delay"))
+            ui.menu_item("Next round", sending("next-round"))
+            ui.menu_item("End the fight", sending("end-fight"))
+            ui.menu_item("Rest the party", sending("rest"))
+            ui.separator()
+            export = f"/api/v1/trackers/{desk.live.id}/export"
+            ui.menu_item("Export as JSON", lambda: ui.download(export, f"{desk.live.id}.json"))
+            ui.menu_item("Keys", _open_keys)
+
+    def draw() -> None:
+        view = desk.view
+        title.text = f"Round {view.round}" if view.round else "Not begun"
+        for control, verb, what in ((undo, "Undo", view.undo), (redo, "Redo", view.redo)):
+            hint = f"{verb}: {what}" if what else f"Nothing to {verb.lower()}"
+            control.props.update({"disabled": not what, "title": hint, "aria-label": verb})
+
+    desk.keep_drawn(draw)
+
+
+def _log(desk: Desk) -> None:
+    def entry(event: Event) -> ui.element:
+        return log_line(event, unfolded=event.number > seen)
+
+    with panel("Log").classes("tb-pane log"), ui.element().classes("tb-scroll tb-from-end"):
+        rows = Rows[int, Event](ui.element().props("role=log"), entry)
+    seen = desk.view.last_event
+
+    def draw() -> None:
+        nonlocal seen
+        latest = desk.tracker.events(desk.view.last_event - LOG_LINES)
+        rows.show({event.number: event for event in latest})
+        seen = desk.view.last_event
+
+    desk.keep_drawn(draw)
+
+
+def _dropped(desk: Desk, event: events.GenericEventArguments) -> None:
+    kind, _, what = event.args["what"].partition(":")
+    onto = event.args["onto"]
+    if kind == "preset":
+        desk.send("apply-effect", combatants=[onto], preset=what)
+    elif kind == "condition":
+        desk.send("apply-effect", combatants=[onto], label=what)
+    elif kind == "combatant" and int(what) != onto:
+        desk.move(int(what), onto)
+
+
+def _aim_beside(desk: Desk, step: int) -> None:
+    if desk.target in (ids := list(desk.names())):
+        desk.aim(ids[(ids.index(desk.target) + step) % len(ids)])
+
+
+def _open_keys() -> None:
+    with dialog("Keys"), ui.grid(columns="auto 1fr").classes("gap-y-1"):
+        for key, does in _KEYS.items():
+            text(key, "kbd").classes("justify-self-end self-center")
+            text(does)
+
+
+def _open_sharing(desk: Desk) -> None:
+    site = desk.site
+    link = site.access.link(site.address, "player")
+
+    def show_here() -> None:
+        site.show(desk.live.id)
+        box.close()
+
+    with dialog("Player screen") as box:
+        ui.label(
+            "Players see the order, their own HP, how hurt each foe looks, and visible effects. "
+            "Nothing that you have hidden reaches their devices."
+        )
+        ui.link(link, link, new_tab=True).classes("dk-mono break-all")
+        if not site.access.tokens:
+            ui.label(
+                "This link works on this computer only, as for a second monitor. For phones, "
+                "start Delvekit with: delvekit serve --share"
+            ).classes("dk-muted")
+        if site.shown == desk.live.id:
+            ui.label("It is showing this table.").classes("dk-good")
+        else:
+            ui.label("It is showing another table.").classes("dk-warn")
+            button("Show this table", show_here, kind="primary")

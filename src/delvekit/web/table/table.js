@@ -1,0 +1,78 @@
+// What the browser must do for itself on the GM's page: keys, dragging and focus.
+(() => {
+  const shortcut = (root, key) => root.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  const isTyping = (element) => element.matches("input:not([readonly], [type=checkbox]), textarea");
+
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (key === "Tab" && !event.shiftKey && target.matches(".tb-label-box input")) {
+      const offer = shortcut(target.closest(".tb-label-box"), "Tab");
+      if (offer) event.preventDefault(), offer.click();
+      return;
+    }
+    if (document.querySelector(".q-dialog, .q-menu, dialog[open]")) return;
+    if (key === "Escape") return target.blur();
+    // Enter finishes with a box, so that the next key is a shortcut again.
+    if (key === "Enter" && target.matches(".q-input input")) setTimeout(() => target.blur());
+    if (isTyping(target) || event.altKey) return;
+    if (key === "ArrowUp" || key === "ArrowDown") {
+      if (target.closest(".q-field")) return;
+      event.preventDefault();
+      return emitEvent("aimed", key === "ArrowUp" ? -1 : 1);
+    }
+    let letter = key.toUpperCase();
+    if (event.ctrlKey || event.metaKey) {
+      if (letter !== "Z" && letter !== "Y") return;
+      if (event.shiftKey) letter = "Y";
+    }
+    const control = shortcut(document, letter);
+    if (!control || event.repeat) return;
+    event.preventDefault();
+    control.matches("input") ? control.focus() : control.click();
+  }, true);
+
+  window.placeCursor = (id, place) =>
+    setTimeout(() => {
+      const input = getHtmlElement(id);
+      input.focus();
+      input.setSelectionRange(place, place);
+    });
+
+  const TYPE = "application/x-delvekit";
+  const rowOf = (event) => event.dataTransfer.types.includes(TYPE) && event.target.closest?.("[data-drop]");
+  const highlight = (row) => {
+    document.querySelector("[data-over]")?.removeAttribute("data-over");
+    if (row) row.setAttribute("data-over", "");
+  };
+  addEventListener("dragstart", (event) => {
+    if (event.target.dataset?.drag) event.dataTransfer.setData(TYPE, event.target.dataset.drag);
+  });
+  addEventListener("dragover", (event) => {
+    highlight(rowOf(event));
+    if (rowOf(event)) event.preventDefault();
+  });
+  addEventListener("dragend", () => highlight(null));
+  addEventListener("drop", (event) => {
+    const row = rowOf(event);
+    if (!row) return;
+    event.preventDefault();
+    emitEvent("dropped", { what: event.dataTransfer.getData(TYPE), onto: Number(row.dataset.drop) });
+  });
+
+  // A row is replaced when it changes. Keep the keyboard's place in it, and keep the turn in sight.
+  let place, turn;
+  const buttons = (id) => [...document.querySelectorAll(`[data-drop="${id}"] button`)];
+  addEventListener("focusin", ({ target }) => {
+    const id = target.closest("[data-drop]")?.dataset.drop;
+    place = id && { id, target, index: buttons(id).indexOf(target) };
+  });
+  new MutationObserver(() => {
+    if (place && !place.target.isConnected && document.activeElement === document.body) {
+      const row = buttons(place.id);
+      (row[place.index] ?? row.at(-1))?.focus({ preventScroll: true });
+    }
+    const active = document.querySelector('[data-drop][aria-current="true"]');
+    if (active && active.dataset.drop !== turn) active.scrollIntoView({ block: "nearest" });
+    turn = active?.dataset.drop;
+  }).observe(document.body, { childList: true, subtree: true });
+})();
