@@ -7,16 +7,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from delvekit.combat import AttackResult, Event, Fight, FightResult, Odds, Turn, attack, odds
+    from delvekit.battlemap import GridFight, RealtimeFight
+    from delvekit.combat import (
+        AttackResult,
+        Event,
+        Fight,
+        FightResult,
+        Odds,
+        Turn,
+        attack,
+        events,
+        odds,
+    )
     from delvekit.dice import GivenRolls, Rolls, SeededRolls, parse_dice
     from delvekit.errors import DelvekitError, LimitError, PackError, Refusal
+    from delvekit.game import Game, narrate
     from delvekit.model import Actor, Item
     from delvekit.packs import Pack, load, loads
+    from delvekit.saves.game import SavedGame
+    from delvekit.saves.tracker import SavedTracker
     from delvekit.stats import Breakdown, World
+    from delvekit.tracker import Tracker
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "combat": "AttackResult Event Fight FightResult Odds Turn attack odds",
+    "combat": "AttackResult Event Fight FightResult Odds Turn attack events odds",
+    "battlemap": "GridFight RealtimeFight",
+    "game": "Game narrate",
+    "saves.game": "SavedGame",
+    "saves.tracker": "SavedTracker",
+    "tracker": "Tracker",
     "dice": "GivenRolls Rolls SeededRolls parse_dice",
     "errors": "DelvekitError LimitError PackError Refusal",
     "model": "Actor Item",
@@ -32,20 +52,28 @@ __all__ = [
     "Event",
     "Fight",
     "FightResult",
+    "Game",
     "GivenRolls",
+    "GridFight",
     "Item",
     "LimitError",
     "Odds",
     "Pack",
     "PackError",
+    "RealtimeFight",
     "Refusal",
     "Rolls",
+    "SavedGame",
+    "SavedTracker",
     "SeededRolls",
+    "Tracker",
     "Turn",
     "World",
     "attack",
+    "events",
     "load",
     "loads",
+    "narrate",
     "odds",
     "parse_dice",
 ]
