@@ -5,6 +5,8 @@
 
 from dataclasses import dataclass
 
+from delvekit.stats import Breakdown
+
 
 @dataclass(frozen=True, slots=True)
 class GameEvent:
@@ -270,8 +272,18 @@ class CharacterDied(CharacterEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class Share:
+    character: str
+    name: str
+    amount: int
+    factor: Breakdown  # their Experience Factor
+
+
+@dataclass(frozen=True, slots=True)
 class ExperienceGained(GameEvent):
-    gains: tuple[tuple[str, str, int], ...]  # each character, their name, and how much
+    worth: int  # of the beaten foes together
+    percent: int  # for the difficulty
+    shares: tuple[Share, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from delvekit.game.training import enrol_ready_made
 from delvekit.game.viewer import Viewer
 from delvekit.game.views import Place, Quote
 from delvekit.maze import Explorer
-from delvekit.model import Purse
+from delvekit.model import Actor, Purse
 from delvekit.narration import without_secrets
 from delvekit.packs import Pack
 from delvekit.packs.campaign import Campaign
@@ -75,6 +75,10 @@ class Game:
     def snapshot(self) -> snapshot.Parts:
         """The whole game as JSON-ready data."""
         return snapshot.dump(self._state)
+
+    def party_twins(self) -> list[Actor]:
+        """Copies of the party, from the front. Nothing that befalls them touches the game."""
+        return [actor.copy() for actor in self._state.party]
 
     @property
     def place(self) -> Place:

@@ -10,6 +10,7 @@ from delvekit.game.state import Battle, Remains, State, tag
 from delvekit.game.treasure import Haul, scaled
 from delvekit.maze import Chest, happenings
 from delvekit.model import Action, Actor, Item, muster
+from delvekit.narration.secrets import veiled
 from delvekit.stats import slots
 
 _WAYS = ("ahead", "right", "behind", "left")
@@ -149,10 +150,8 @@ def fight_on(state: State, play: Play) -> None:
 
 
 def _end_fight(state: State, play: Play, battle: Battle) -> None:
-    state.battle, winner = None, battle.fight.winner
-    fled = any(actor.fled for actor in state.party)
-    outcome = "won" if winner == "party" else "fled" if fled else "lost"
-    play.tell(events.FightOver("draw" if winner == "draw" and not fled else outcome))
+    state.battle, outcome = None, _outcome(state, battle.fight)
+    play.tell(events.FightOver(outcome))
     if outcome == "won":
         _plunder(state, play, battle)
     for actor in state.party:
@@ -163,21 +162,36 @@ def _end_fight(state: State, play: Play, battle: Battle) -> None:
         follow(state, play, state.explorer.win() if outcome == "won" else state.explorer.retreat())
 
 
+def _outcome(state: State, fight: Fight) -> str:
+    if fight.winner == "party":
+        return "won"
+    if any(actor.fled for actor in state.party):
+        return "fled"
+    return "draw" if any(actor.standing for actor in state.party) else "lost"
+
+
 def _plunder(state: State, play: Play, battle: Battle) -> None:
     levels, foes = state.campaign.levels, battle.fight.foes
     were_due = [actor for actor in state.party if levels.is_due(actor)]
     for foe, gold in zip(foes, battle.purses, strict=True):
         foe.purse.gold = max(foe.purse.gold, gold)  # Or else picking its pocket would gain nothing.
     spoils = claim(state.party, foes, play.rolls, state.difficulty.experience)
-    if gains := tuple((tag(actor.id), actor.name, n) for actor, n in spoils.experience if n):
-        play.tell(events.ExperienceGained(gains))
+    beaten = [foe for foe in foes if not foe.fled]
+    if worth := sum(foe.creature.experience for foe in beaten):
+        shares = tuple(
+            events.Share(
+                tag(actor.id), actor.name, gained, veiled(actor.explain("experience_factor"))
+            )
+            for actor, gained in spoils.experience
+        )
+        play.tell(events.ExperienceGained(worth, state.difficulty.experience, shares))
     for actor, _ in spoils.experience:
         if levels.is_due(actor) and actor not in were_due:
             play.about(actor, events.LevelUpDue)
     haul, tables = Haul(spoils.gold, spoils.items), state.campaign.loot
-    for foe in foes:
+    for foe in beaten:
         for table in tables.values():
-            if foe.creature.id in table.dropped_by and not foe.fled:
+            if foe.creature.id in table.dropped_by:
                 haul.roll(state, table, play.rolls)
     if battle.loot:
         haul.roll(state, tables[battle.loot], play.rolls)

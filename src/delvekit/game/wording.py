@@ -8,8 +8,9 @@ from typing import Any
 from delvekit import combat, narration
 from delvekit.game import events as e
 from delvekit.game.plans import Event
-from delvekit.narration import LogLine, Span
-from delvekit.narration.lines import Tone, say
+from delvekit.narration import Explanation, LogLine, Row, Span
+from delvekit.narration.lines import Piece, Tone, say
+from delvekit.narration.sentences import figure
 from delvekit.narration.words import count
 
 _MOVES = {
@@ -45,11 +46,20 @@ def _level(event: e.LevelGained) -> str:
     return f" reaches level {event.level} as {event.class_name}{gained}{learnt}."
 
 
-def _experience(event: e.ExperienceGained) -> str:
-    names: dict[int, list[str]] = {}
-    for _, name, amount in event.gains:
-        names.setdefault(amount, []).append(name)
-    return "Experience: " + "; ".join(f"{n} for {_and(who)}" for n, who in names.items()) + "."
+def _experience(event: e.ExperienceGained) -> Piece:
+    alike: dict[Explanation, list[str]] = {}
+    for share in event.shares:
+        rows = [Row(str(event.worth), "for the beaten foes")]
+        rows += [Row(f"×{event.percent}%", "for the difficulty")] * (event.percent != 100)
+        rows.append(Row(f"÷{len(event.shares)}", "who live to share it"))
+        factor = narration.explain(share.factor)
+        rows.append(Row(f"×{factor.value}%", "experience factor", inner=(factor,)))
+        why = Explanation("Experience", str(share.amount), tuple(rows))
+        alike.setdefault(why, []).append(share.name)
+    each: list[Piece] = [
+        [figure(why.value, why), f" for {_and(who)}"] for why, who in alike.items()
+    ]
+    return ["Experience: ", *([piece, "; "] for piece in each[:-1]), each[-1], "."]
 
 
 def _foes(event: e.FoesAppeared) -> str:
@@ -58,7 +68,7 @@ def _foes(event: e.FoesAppeared) -> str:
 
 
 # What follows the name, for an event about a character; or else the whole line. Empty: no line.
-_WORDS: dict[type, tuple[Tone, Callable[[Any], str]]] = {
+_WORDS: dict[type, tuple[Tone, Callable[[Any], Piece]]] = {
     e.Rested: (
         "plain",
         lambda x: f"The party stays {count(x.days, 'day')} in the {x.room}{_fee(x.price)}.",
@@ -99,7 +109,7 @@ _WORDS: dict[type, tuple[Tone, Callable[[Any], str]]] = {
         "effect",
         lambda x: _MOVES.get(x.by, "The door clicks shut behind." * (x.through == "one-way")),
     ),
-    e.FloorEntered: ("heading", lambda x: f"Floor {x.depth}: {x.floor}. {x.description}".strip()),
+    e.FloorEntered: ("heading", lambda x: f"Floor {x.depth}: {x.floor}"),
     e.Blocked: (
         "miss",
         lambda x: f"{_SIDES.get(x.side, 'A wall is in the way.')} {x.message}".strip(),
@@ -131,38 +141,39 @@ _WORDS: dict[type, tuple[Tone, Callable[[Any], str]]] = {
         "plain",
         lambda x: f"The fallen are laid in the reserve: {_and(x.names)}.",
     ),
-    e.CampaignWon: ("heading", lambda x: x.ending or "The campaign is won!"),
+    e.CampaignWon: ("heading", lambda _: "The campaign is won!"),
 }
 
 
 def narrate(happened: Iterable[Event]) -> list[LogLine]:
     """The events of a command as lines of a log, in which numbers carry their explanations."""
-    events = list(happened)
-    # To the resolver, a party that got away has lost the field.
-    if any(isinstance(event, e.FightOver) and event.outcome in _OUTCOMES for event in events):
-        events = [
-            x
-            for x in events
-            if not isinstance(x, combat.events.FightEnded | combat.events.Fled) or _is_foe(x)
-        ]
+    told = list(happened)
+    if any(isinstance(event, e.FightOver) and event.outcome in _OUTCOMES for event in told):
+        told = [event for event in told if not _is_the_resolvers_ending(event)]
     lines: list[LogLine] = []
-    for resolved, run in groupby(events, lambda event: isinstance(event, combat.Event)):
-        if resolved:
-            lines += narration.narrate(x for x in run if isinstance(x, combat.Event))
-        else:
-            lines += [line for x in run if isinstance(x, e.GameEvent) and (line := _line(x)).spans]
+    for _, run in groupby(told, lambda event: isinstance(event, combat.Event)):
+        events = list(run)
+        lines += narration.narrate(x for x in events if isinstance(x, combat.Event))
+        lines += [line for x in events if isinstance(x, e.GameEvent) for line in _lines(x)]
     return lines
 
 
-def _is_foe(event: Event) -> bool:
-    return isinstance(event, combat.events.Fled) and event.actor.id < 0
+def _is_the_resolvers_ending(event: Event) -> bool:
+    """To the resolver, a party that gets away has fled one by one, and lost."""
+    if isinstance(event, combat.events.Fled):
+        return event.actor.id > 0
+    return isinstance(event, combat.events.FightEnded)
 
 
-def _line(event: e.GameEvent) -> LogLine:
+def _lines(event: e.GameEvent) -> list[LogLine]:
     tone, words = _WORDS[type(event)]
-    if isinstance(event, e.CharacterEvent):
-        return say(tone, Span(event.name, "name"), words(event))
-    return say(tone, words(event))
+    subject = Span(event.name, "name") if isinstance(event, e.CharacterEvent) else ""
+    lines = [say(tone, subject, words(event))]
+    if isinstance(event, e.FloorEntered):
+        lines.append(say("plain", event.description))
+    elif isinstance(event, e.CampaignWon):
+        lines.append(say("plain", event.ending))
+    return [line for line in lines if line.spans]
 
 
 def event_data(event: Event) -> dict[str, Any]:
@@ -170,4 +181,5 @@ def event_data(event: Event) -> dict[str, Any]:
     if isinstance(event, combat.Event):
         return narration.event_data(event)
     kind = re.sub(r"\B(?=[A-Z])", "-", type(event).__name__).lower()
-    return {"kind": kind, "text": _line(event).text, **narration.to_data(event)}
+    text = " ".join(line.text for line in _lines(event))
+    return {"kind": kind, "text": text, **narration.to_data(event)}

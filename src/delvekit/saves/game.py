@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from delvekit.errors import DelvekitError
-from delvekit.game import Command, Event, Game, narrate
+from delvekit.game import Command, Event, Game, events, narrate
 from delvekit.game.game import campaign_of
 from delvekit.game.wording import event_data
 from delvekit.narration import LogLine, to_data
@@ -93,7 +93,8 @@ class SavedGame:
     def _page(self, happened: list[Event]) -> Parts:
         """The log is a ring of parts, so that a command rewrites only its own."""
         lines = narrate(happened)
-        if not lines:
+        bumped = all(isinstance(event, events.Blocked) for event in happened)
+        if bumped or not lines:  # Feeling along a wall should not push the last fight out.
             return {}
         self._pages += 1
         return {"log": self._pages, _page_name(self._pages): to_data(lines)}
