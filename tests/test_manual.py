@@ -17,7 +17,7 @@ def blocks(page, language):
 
 
 def pages_with(test):
-    return pytest.mark.parametrize("page", filter(test, PAGES), ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", [*filter(test, PAGES)], ids=lambda page: page.name)
 
 
 def sessions(page):

@@ -14,7 +14,7 @@ from delvekit.combat.hit import MISS, land
 from delvekit.combat.resolver import Resolver, why_not
 from delvekit.combat.scene import Scene
 from delvekit.combat.terms import Terms
-from delvekit.dice import GivenRolls, Rolls, enumerate_rolls
+from delvekit.dice import GivenRolls, Rolls, enumerate_rolls, rolls_from
 from delvekit.errors import DelvekitError, Refusal
 from delvekit.model import Action, Actor
 
@@ -55,7 +55,8 @@ def attack(
     target: Actor,
     action: Action | str | None = None,
     *,
-    rolls: Rolls | Iterable[int],
+    seed: int | None = None,
+    rolls: Rolls | Iterable[int] | None = None,
 ) -> AttackResult:
     """Carry out one action, by default the first. `rolls` may be a list, each as thrown."""
     chosen = _chosen(attacker, target, action)
@@ -64,8 +65,8 @@ def attack(
         refusal = Refusal("cannot-act", f"{attacker.name} cannot act.")
     if refusal is not None:
         raise refusal
-    if isinstance(rolls, Rolls):
-        source = rolls
+    if rolls is None or isinstance(rolls, Rolls):
+        source = rolls_from(seed, rolls)
     else:
         given = list(rolls)
         # Try them on twins first, so that a list that is too short changes nothing.

@@ -5,6 +5,7 @@ from delvekit.dice.enumeration import enumerate_rolls
 from delvekit.dice.expression import Dice, constant
 from delvekit.dice.formula import Formula, parse_formula
 from delvekit.dice.notation import parse_dice
+from delvekit.dice.seeds import fresh_seed, rolls_from
 from delvekit.dice.sources import MAX_SEED, AverageRolls, GivenRolls, SeededRolls
 from delvekit.dice.term import Rolls, Term
 
@@ -20,7 +21,9 @@ __all__ = [
     "constant",
     "enumerate_rolls",
     "fraction",
+    "fresh_seed",
     "parse_dice",
     "parse_formula",
     "percent",
+    "rolls_from",
 ]
