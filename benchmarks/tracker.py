@@ -1,7 +1,8 @@
 """What each command costs at a table of 200 combatants with 10 effects each.
 
 Each time covers the command, its write to SQLite, and both the GM's and the players' views.
-Exits with 1 if any command's median is over the target.
+Exits with 1 if any command's median is over the target, save two cases that change every
+combatant at once and are reported apart.
 """
 
 import argparse
@@ -80,12 +81,12 @@ def main() -> int:
         SavedTracker.create(Path(folder, "table"), load(PACK)) as saved,
     ):
 
-        def timed(command: Command) -> None:
+        def timed(command: Command, name: str = "") -> None:
             start = clock()
             saved.send(command)
             saved.tracker.view()
             saved.tracker.player_view()
-            times[command["type"]].append((clock() - start) * 1000)
+            times[name or command["type"]].append((clock() - start) * 1000)
 
         for command in setup():
             saved.send(command)
@@ -96,12 +97,25 @@ def main() -> int:
         for _ in range(5):
             timed({"type": "roll-initiative"})
             timed({"type": "next-round"})
+        # The worst case for one turn: a single combatant is the source of every effect.
+        for bearer in saved.tracker.view().combatants:
+            for effect in bearer.effects:
+                where = {"combatant": bearer.id, "effect": effect.id}
+                saved.send({"type": "edit-effect", **where, "source": 1})
+        saved.send({"type": "end-fight"})
+        saved.send({"type": "set-initiative", "combatant": 1, "initiative": 99})
+        for _ in range(5):
+            saved.tracker.view()
+            timed({"type": "next-turn"}, "all-tick")
+            saved.send({"type": "undo"})
 
     print(f"{'command':<16}{'median ms':>10}{'worst ms':>10}")
     for name, each in times.items():
         print(f"{name:<16}{statistics.median(each):>10.1f}{max(each):>10.1f}")
     whole_round = statistics.median(times.pop("next-round"))
     print(f"\nnext-round is up to {COMBATANTS} turns: {whole_round / COMBATANTS:.1f} ms a turn.")
+    all_tick = statistics.median(times.pop("all-tick"))
+    print(f"all-tick is one turn in which every effect at the table ticks: {all_tick:.0f} ms.")
     slowest = max(map(statistics.median, times.values()))
     print(f"The slowest other median is {slowest:.1f} ms; the target is under {TARGET_MS}.")
     return int(slowest >= TARGET_MS)

@@ -27,6 +27,18 @@ def test_a_typed_in_combatant_fights_like_any_other(table):
     assert (table[ANN].hp, table[5].hp, table[5].defences) == (12, 27, (("armour_class", 16),))
 
 
+def test_a_combatant_with_no_damage_can_still_roll_to_hit(table):
+    table("add", creature={"name": "Pip", "max_hp": 5})
+    events = table("attack", attacker=5, target=CUR, action="ranged", rolls=[12])
+    assert ("Pip hits Cur" in events[-1].text, table[CUR].hp) == (True, 10)
+
+
+def test_the_defence_that_is_shown_is_the_one_that_is_explained(table):
+    table.put(ANN, "AC: 2 melee; AC: 1")
+    assert table[ANN].defences == (("armour_class", 16),)
+    assert table.explain(ANN, "armour_class").value == 16
+
+
 def test_an_attack_is_explained_with_what_did_not_count(table):
     table.put(ANN, "Bless; ATK: 1 morale")
     table.put(ANN, "Banner; ATK: 2 morale")

@@ -49,6 +49,13 @@ def test_a_delayed_turn_is_resumed_with_no_second_upkeep(table):
     assert table.turns(3) == "BCA"
 
 
+def test_someone_can_leave_while_they_delay(table):
+    table.turns(1)
+    table("delay")
+    table("remove", combatant=1)
+    assert table.turns(3) == "CDB"
+
+
 def test_the_last_to_act_cannot_delay(table):
     table.turns(4)
     with pytest.raises(Refusal, match="Nobody is left"):

@@ -11,7 +11,7 @@ from delvekit.labels.components import (
     Description,
     Modifier,
 )
-from delvekit.labels.conditionals import IF, IFT, read_tests
+from delvekit.labels.conditionals import CUSTOM, IF, IFT, read_tests
 from delvekit.labels.modifiers import needs_descriptor, read_modifier
 from delvekit.labels.spelling import Fault, find, fold, nearest
 from delvekit.stats import Vocabulary
@@ -20,7 +20,6 @@ _HEAD = re.compile(r"(\w+) ?(:?) ?(.*)")
 _LOOSE_HEAD = re.compile(r"([^\W\d]\w*(?: \w+(?= ?:))?) ?([:=]?) ?(.*)")
 _VALUE = re.compile(r"[-+ ]*(?:[0-9]|[dD][0-9]|\[)")
 _VALUE_FIRST = re.compile(r"([-+]? ?[0-9][-+0-9dD]*) (?:to )?(\w+)(.*)")
-_LATER_TAG = re.compile(r"\([^()]*\)|([ ,.]+)(\w+) ?:")
 _NEAR_TAG = 0.65
 
 
@@ -80,11 +79,17 @@ def _works(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _run_on(text: str, vocabulary: Vocabulary) -> list[Fault]:
-    """A tag in the middle of a component, as in "Bless, ATK: 1"."""
-    for found in _LATER_TAG.finditer(text):
-        if found[2] in _tags(vocabulary) and found.start():
-            message = f"{found[2]} does not apply in the middle of a component. Put a ; before it."
-            return [Fault(found.start(), found.end(2), message, f"; {found[2]}")]
+    """A tag that does not start its component, as in "Bless, ATK: 1" or "(ATK: 1)"."""
+    for found in re.finditer(r"\b(\w++) ?:", text):
+        tag, before = found[1], text[: found.start()]
+        bracketed = before.count("(") > before.count(")")
+        if not before or tag not in _tags(vocabulary) or (bracketed and CUSTOM in before.upper()):
+            continue
+        kept = re.sub(r"[ ,.:/|&+-]+$", "", before) if re.search(r"\w", before) else ""
+        advice = "Put a ; before it." if kept else f'Remove the "{before.strip()}" before it.'
+        message = f"{tag} applies only at the start of a component. {advice}"
+        fix = None if bracketed else f"; {tag}" if kept else tag
+        return [Fault(len(kept), found.end(1), message, fix)]
     return []
 
 

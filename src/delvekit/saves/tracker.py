@@ -56,8 +56,7 @@ class SavedTracker:
         return self._receipt(lambda: self.tracker.bring(files))
 
     def events(self, since: int = 0, last: int | None = None) -> list[tuple[int, Event]]:
-        events = self.tracker.events(since)
-        return [(each.number, each) for each in events if last is None or each.number <= last]
+        return [(each.number, each) for each in self.tracker.events(since, last)]
 
     def player_events(self, since: int = 0) -> list[tuple[int, Event]]:
         return [(each.number, each) for each in self.tracker.player_events(since)]

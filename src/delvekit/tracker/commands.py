@@ -60,7 +60,7 @@ class Sheet(_Model):
     attack: Number | None = None
     """Melee and ranged attack."""
     damage: Text = ""
-    """Such as "slashing 1d8+2". It gives the combatant the actions "melee" and "ranged"."""
+    """Such as "slashing 1d8+2". With none, its "melee" and "ranged" attacks only roll to hit."""
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=20)] = ()
     multiattack: bool = False
     """Whether it makes all of its weapons' attacks in one turn."""

@@ -49,9 +49,10 @@ class Log:
             elif entry.kind == "redo":
                 self._undone.discard(entry.step)
 
-    def events(self, since: int) -> tuple[Event, ...]:
+    def events(self, since: int, last: int | None) -> tuple[Event, ...]:
         since = max(0, since)
-        return tuple(self._event(n, each) for n, each in enumerate(self.entries[since:], since + 1))
+        entries = self.entries[since : None if last is None else max(0, last)]
+        return tuple(self._event(number, each) for number, each in enumerate(entries, since + 1))
 
     def _event(self, number: int, entry: Entry) -> Event:
         event = Event(number, entry.round, entry.kind, entry.text, entry.details)

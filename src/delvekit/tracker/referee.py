@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from delvekit.combat import Event, Resolver
+from delvekit.combat.events import InitiativeRolled
 from delvekit.dice import Rolls
 from delvekit.model import Actor, AppliedEffect
 from delvekit.narration import narrate_steps
@@ -54,9 +55,7 @@ class Referee:
         """Put into words what the engine has done so far."""
         events, self._events[:] = self._events.copy(), []
         for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
-            text = tell(event).text
-            details = tuple(line.text for line in narrate_steps([event]) if line.text != text)
-            self._write(_kind(type(event).__name__), text, details, public, topics)
+            self._write(_kind(type(event).__name__), *_words(event), public, topics)
 
     def _write(
         self, kind: str, text: str, details: tuple[str, ...], public: str, topics: tuple[str, ...]
@@ -64,6 +63,15 @@ class Referee:
         now, shown = self.board.order.round, self.board.notes.shown_round
         topics = topics if public else ()
         self.entries.append(Entry(now, kind, text, details, public, shown, topics, self._step))
+
+
+def _words(event: Event) -> tuple[str, tuple[str, ...]]:
+    """An event's sentence, and its arithmetic."""
+    line = tell(event)
+    if isinstance(event, InitiativeRolled):  # It has no steps, only its number's explanation.
+        rows = (row for span in line.spans if span.why for row in span.why.rows)
+        return line.text, (", ".join(f"{row.amount} {row.source}" for row in rows),)
+    return line.text, tuple(each.text for each in narrate_steps([event]) if each != line)
 
 
 @cache

@@ -3,6 +3,7 @@
 from delvekit.errors import DelvekitError
 from delvekit.labels import parse_label
 from delvekit.model import Actor, Effect, spawn
+from delvekit.narration.words import count
 from delvekit.tracker import commands, effects
 from delvekit.tracker.board import Combatant
 from delvekit.tracker.commands import ResumedEffect
@@ -23,7 +24,9 @@ def resume(referee: Referee, command: commands.Resume) -> None:
         parse_label(each.label, board.pack.ruleset.vocabulary)
     effects.add_presets(board, fresh)
     if command.combatants:
-        referee.say("fight", f"A fight of {len(command.combatants)} combatants is taken up.")
+        referee.say(
+            "fight", f"A fight of {count(len(command.combatants), 'combatant')} is taken up."
+        )
         _fight(referee, command)
     if fresh or not command.combatants:
         referee.say("preset", f"The effects list gains {len(fresh)} and has {len(board.presets)}.")
@@ -67,11 +70,11 @@ def _effect(
     effect = Effect.of(parse_label(given.label, actor.ruleset.vocabulary))
     user = actors[given.source - 1] if given.source and given.source <= len(actors) else None
     targets = tuple(sorted({first + min(place, len(actors) + 1) for place in given.targets}))
-    lasting, count = effects.duration_of(given.duration), len(actor.effects)
+    lasting, before = effects.duration_of(given.duration), len(actor.effects)
     applied = actor.receive(effect, lasting, user, referee.rolls, 1, targets, "start")
     if applied is None:
         referee.say("warning", f"{actor.name} is immune to {effect.name}, so it is left out.")
-    elif len(actor.effects) == count and given.state != "on":
+    elif len(actor.effects) == before and given.state != "on":
         referee.say("warning", f"{actor.name} has {effect.name} twice, and keeps one.")
     else:
         effects.configure(actor, applied, given.state, given.hidden, given.expiry)

@@ -34,6 +34,8 @@ def _actions(sheet: Sheet, pack: Pack) -> tuple[Action, ...]:
     if sheet.damage.strip():
         weapons.append(Weapon(name="Melee", damage=sheet.damage))
         weapons.append(Weapon(name="Ranged", damage=sheet.damage, range="ranged"))
+    if not weapons:  # It can still roll to hit, and the GM types the damage.
+        return tuple(Action(id=way, name=way.title(), range=way) for way in ("melee", "ranged"))
     actions: dict[str, Action] = {}
     for place, weapon in enumerate(weapons, 1):
         id = slug(weapon.name) or "attack"

@@ -9,6 +9,7 @@ from typing import Any, Self
 from delvekit import combat
 from delvekit.dice import GivenRolls, Rolls, SeededRolls
 from delvekit.errors import DelvekitError, LimitError, Refusal
+from delvekit.narration.words import count
 from delvekit.packs import Pack
 from delvekit.packs.layers import merge, parse
 from delvekit.stats import ABILITIES, Breakdown
@@ -107,7 +108,7 @@ class Tracker:
             step.live = {}  # Those actors belong to the old pack.
 
         since = len(self._log.entries)
-        news = f"The bestiary now has {len(board.pack.creatures)} creatures."
+        news = f"The bestiary now has {count(len(board.pack.creatures), 'creature')}."
         entry = Entry(board.order.round, "import", news)
         parts = {"table": self._table_part(ruleset), "imports": imports}
         self._do(board, history, fights[0] if fights else None, parts, entry)
@@ -201,9 +202,9 @@ class Tracker:
             log=tuple(reversed(latest)),
         )
 
-    def events(self, since: int = 0) -> tuple[Event, ...]:
-        """The GM's log, after this number."""
-        return self._log.events(since)
+    def events(self, since: int = 0, last: int | None = None) -> tuple[Event, ...]:
+        """The GM's log: the events numbered after `since`, up to `last`."""
+        return self._log.events(since, last)
 
     def player_events(self, since: int = 0) -> tuple[Event, ...]:
         """The players' log, after this number of its own."""

@@ -4,6 +4,7 @@ from math import inf
 
 from delvekit.errors import Refusal
 from delvekit.model import Actor
+from delvekit.stats import slots
 from delvekit.tracker import commands
 from delvekit.tracker.board import Board
 from delvekit.tracker.referee import Referee
@@ -23,7 +24,9 @@ def roll_initiative(referee: Referee, command: commands.RollInitiative) -> None:
 def initiative_of(referee: Referee, id: int) -> int:
     actor = referee.board.get(id).actor
     # Rolling changes an actor only by using up an effect.
-    return referee.resolver.initiative(referee.board.touch(id).actor if actor.watched else actor)
+    if actor.watched and not actor.sheet.stacks[slots.INITIATIVE].steady:
+        actor = referee.board.touch(id).actor
+    return referee.resolver.initiative(actor)
 
 
 def set_initiative(referee: Referee, command: commands.SetInitiative) -> None:
@@ -153,7 +156,7 @@ def _begin(referee: Referee, id: int) -> None:
     board = referee.board
     if id in board.order.delayed:
         board.order.delayed.remove(id)
-        for applied in board.touch(id).actor.effects:
+        for applied in board.touch(id).actor.effects if id in board.combatants else ():
             applied.counting = True  # What befell them while they waited costs them this turn.
         return
     _tick(referee, id, "start")

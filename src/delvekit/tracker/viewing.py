@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from delvekit.model import Action, Actor, AppliedEffect
-from delvekit.stats import MELEE, RANGED, gates
+from delvekit.stats import gates
 from delvekit.tracker.board import Board, Combatant
 from delvekit.tracker.commands import Expiry, State
 from delvekit.tracker.views import (
@@ -72,9 +72,7 @@ def _draw(combatant: Combatant, board: Board) -> _Drawn:
     ruleset, marks = actor.ruleset, actor.marks()
     ids = {id for applied in actor.effects for id in (applied.source, *applied.targets) if id}
     names = {id: board.name(id) for id in ids}
-    rule = ruleset.to_hit
-    defences = {rule.ranged_defence: actor.read(ruleset.ranged_defence, None, RANGED)}
-    melee = actor.read(ruleset.melee_defence, None, MELEE)
+    defences = dict.fromkeys([ruleset.to_hit.melee_defence, ruleset.to_hit.ranged_defence])
     conditions = ruleset.vocabulary.terms.conditions
     view = CombatantView(
         id=actor.id,
@@ -88,10 +86,7 @@ def _draw(combatant: Combatant, board: Board) -> _Drawn:
         temporary_hp=actor.temporary_hp,
         nonlethal=actor.nonlethal,
         health=_health(actor),
-        defences=(
-            (rule.melee_defence, melee),
-            *(pair for pair in defences.items() if pair[0] != rule.melee_defence),
-        ),
+        defences=tuple((stat, actor.stat(stat)) for stat in defences),
         conditions=tuple(each.name for key, each in conditions.items() if key in marks),
         traits=tuple(label.text for label in actor.creature.carrier.labels),
         actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
