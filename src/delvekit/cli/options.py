@@ -1,13 +1,12 @@
 """Arguments and options that several commands share."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from delvekit.cli.output import warn
-from delvekit.dice import MAX_SEED
+from delvekit.dice import MAX_SEED, fresh_seed
 from delvekit.errors import LimitError
 
 if TYPE_CHECKING:
@@ -69,8 +68,8 @@ Map = Annotated[
 
 
 def choose_seed(seed: int | None) -> int:
-    """The given seed, or else a fresh one that is short enough to type again."""
-    return int.from_bytes(os.urandom(4)) if seed is None else seed
+    """The given seed, or else a fresh one."""
+    return fresh_seed() if seed is None else seed
 
 
 def load_packs(paths: list[Path] | None) -> "Pack":
