@@ -8,7 +8,7 @@ import pytest
 
 from delvekit.dice import GivenRolls, Rolls
 from delvekit.errors import Refusal
-from delvekit.game import Game, commands, narrate, parse_command
+from delvekit.game import Game, commands, narrate
 from delvekit.game.legal import candidates
 from delvekit.packs import load
 
@@ -47,7 +47,7 @@ class Player:
     def do(self, type, *given, low=False, **fields):
         """A command whose dice show the `given` rolls, and after them all high or all low."""
         rolls = GivenRolls(given, then=Low() if low else High())
-        self.events = self.game.do(parse_command({"type": type, **fields}), rolls=rolls)
+        self.events = self.game.send({"type": type, **fields}, rolls=rolls)
         assert rolls.unused == []
         return self.events
 
@@ -59,7 +59,7 @@ class Player:
         return quote.price
 
     def quote(self, type, **fields):
-        return self.game.quote(parse_command({"type": type, **fields}))
+        return self.game.quote({"type": type, **fields})
 
     def refused(self, type, **fields):
         """The refusal of a command, which must have been foretold and have changed nothing."""

@@ -31,11 +31,11 @@ def member(**keys):
 @pytest.mark.parametrize("ruleset", ["percentile", "d20"])
 def test_a_race_a_class_and_a_floor_are_a_whole_game(ruleset):
     game = Game(loads(SMALLEST.format(ruleset=ruleset)), seed=0)
-    game.do(commands.Create(name="Ash", race="human", class_id="fighter"))
-    game.do(commands.Buy(character="c1", ware="hat", equip=True))
+    game.send(commands.Create(name="Ash", race="human", class_id="fighter"))
+    game.send(commands.Buy(character="c1", ware="hat", equip=True))
     assert game.view.sheet("c1").member.hp == 9
-    game.do(commands.Enter())
-    game.do(commands.Move())
+    game.send(commands.Enter())
+    game.send(commands.Move())
     assert (game.won, game.gold) == (True, 97)
 
 

@@ -49,10 +49,10 @@ def run_wild(game, monkey, count):
         assert game.snapshot() == before
         if not quote.allowed:
             with pytest.raises(Refusal) as caught:
-                game.do(command)
+                game.send(command)
             assert (caught.value.message, game.snapshot()) == (quote.why_not, before)
             continue
-        happened = game.do(command)
+        happened = game.send(command)
         done.add(command.type)
         assert all(line.text for line in narrate(happened))
         assert game.gold >= 0
@@ -80,7 +80,7 @@ def test_no_run_of_trades_gains_gold(start, monkey, sell):
         play.hand(play.cole, id, identified=False)
     worth = wealth(play.game)
     for _ in range(100):
-        play.game.do(picker.choice([c for c in play.game.legal() if isinstance(c, TRADES)]))
+        play.game.send(picker.choice([c for c in play.game.legal() if isinstance(c, TRADES)]))
         assert wealth(play.game) <= worth
         worth = wealth(play.game)
 
@@ -94,7 +94,7 @@ def test_a_command_is_accepted_only_if_it_is_listed_as_legal(burrow, monkey):
             spelt_out = None not in dict(command).values()
             if spelt_out and not isinstance(command, endless):
                 assert game.quote(command).allowed == (command in legal), command
-        game.do(sender.legal(game))
+        game.send(sender.legal(game))
 
 
 def test_the_same_things_happen_with_and_without_explanations(burrow, monkey):
@@ -102,7 +102,7 @@ def test_the_same_things_happen_with_and_without_explanations(burrow, monkey):
     sender = monkey(3)
     for _ in range(300):
         command = sender.legal(told)
-        assert [e for e in told.do(command) if isinstance(e, GameEvent)] == quick.do(command)
+        assert [e for e in told.send(command) if isinstance(e, GameEvent)] == quick.send(command)
     assert told.snapshot() == quick.snapshot()
 
 
@@ -110,8 +110,8 @@ def test_a_refusal_does_not_change_the_dice_that_follow(burrow):
     straight, bumbling = (Game(burrow(), seed=9, ready_made=True) for _ in range(2))
     for command in (commands.Enter(), commands.Move(way="right"), commands.Move(), commands.Auto()):
         with suppress(Refusal):
-            bumbling.do(commands.Rest(room="nowhere"))
-        assert bumbling.do(command) == straight.do(command)
+            bumbling.send(commands.Rest(room="nowhere"))
+        assert bumbling.send(command) == straight.send(command)
 
 
 def test_every_command_survives_json(monkey):
@@ -125,7 +125,7 @@ def test_what_is_not_a_command_is_bad_input(play, data):
     with pytest.raises(DelvekitError, match="not a command"):
         parse_command(data)
     with pytest.raises(DelvekitError, match="not a command"):
-        play.game.do(data)
+        play.game.send(data)
 
 
 def test_every_command_has_a_rule_and_every_event_has_words():

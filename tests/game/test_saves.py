@@ -50,7 +50,7 @@ def test_a_twin_reloaded_from_its_file_after_every_command_never_diverges(path, 
         command = sender.legal(game)
         with SavedGame.open(path, pack) as twin:
             twin.send(command)
-            assert twin.latest == game.do(command)
+            assert twin.latest == game.send(command)
             assert twin.game.snapshot() == game.snapshot()
         places.add(game.place)
     assert places == {"city", "maze", "fight"}
@@ -65,7 +65,7 @@ def test_a_twin_restored_from_json_after_every_command_never_diverges(
     for _ in range(count):
         twin = Game.restore(pack, json.loads(json.dumps(twin.snapshot())))
         command = sender.legal(game)
-        assert twin.do(command) == game.do(command)
+        assert twin.send(command) == game.send(command)
         assert (twin.snapshot(), twin.view.party()) == (game.snapshot(), game.view.party())
 
 

@@ -334,7 +334,7 @@ _COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 
 
 def parse_command(data: object) -> Command:
-    """The command for JSON data such as `{"type": "rest", "room": "economy"}`."""
+    """The command for JSON data such as `{"type": "rest", "room": "economy"}`, or for itself."""
     try:
         return _COMMAND.validate_python(data)
     except ValidationError as error:

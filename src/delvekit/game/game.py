@@ -1,13 +1,14 @@
 """The game itself."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from delvekit import combat
 from delvekit.city import Market
 from delvekit.dice import Rolls, SeededRolls
 from delvekit.errors import DelvekitError, unknown
 from delvekit.game import rulebook, snapshot
-from delvekit.game.commands import Command
+from delvekit.game.commands import Command, parse_command
 from delvekit.game.legal import candidates
 from delvekit.game.plans import Event, Offer, Play
 from delvekit.game.state import State
@@ -23,9 +24,9 @@ from delvekit.stats import World
 
 
 class Game:
-    """A campaign being played: `do` commands, and look through `view`.
+    """A campaign being played: `send` commands, and look through `view`.
 
-    With `explain` off, `do` returns only the game's own events and not the resolver's. The same
+    With `explain` off, `send` returns only the game's own events and not the resolver's. The same
     things happen, several times faster.
     """
 
@@ -97,22 +98,27 @@ class Game:
         """How many have been carried out."""
         return self._state.commands
 
-    def do(self, command: Command, *, rolls: Rolls | None = None) -> list[Event]:
+    def send(
+        self, command: Command | Mapping[str, Any], *, rolls: Rolls | None = None
+    ) -> list[Event]:
         """Carry out a command and tell what happened, or raise `Refusal` and change nothing.
 
-        Its dice follow from the game's seed and the command's number, unless `rolls` is given.
+        It may be given in its JSON form. Its dice follow from the game's seed and the command's
+        number, unless `rolls` is given.
         """
         state, offer = self._state, Offer()
-        deed = rulebook.plan(state, command, offer)
+        deed = rulebook.plan(state, parse_command(command), offer)
         state.commands += 1
         state.purse.gold -= offer.price
         play = Play(state, rolls or SeededRolls(state.seed, state.commands), self.explain)
         deed(play)
         return _for_players(play.events) if self._has_secrets else play.events
 
-    def quote(self, command: Command) -> Quote:
+    do = send
+
+    def quote(self, command: Command | Mapping[str, Any]) -> Quote:
         """What a command would cost and do, or why it would be refused."""
-        return rulebook.quote(self._state, command)
+        return rulebook.quote(self._state, parse_command(command))
 
     def legal(self) -> list[Command]:
         """The commands that would be accepted now.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from delvekit.errors import DelvekitError, Refusal
+from delvekit.errors import Refusal
 from delvekit.game import acting, camp, commands, exploring, services, training
 from delvekit.game.commands import Command
 from delvekit.game.plans import Deed, Offer
@@ -65,8 +65,6 @@ _PLANNERS = {
 
 def plan(state: State, command: Command, offer: Offer) -> Deed:
     """How to carry out a command, or else the refusal. `offer` is filled in either way."""
-    if type(command) not in _PLANNERS:
-        raise DelvekitError("That is not a command. Use `parse_command` on plain data.")
     places, planner = _PLANNERS[type(command)]
     try:
         deed = planner(state, command, offer)

@@ -1,11 +1,12 @@
 """Looking at a game. Nothing here changes it, or shows what a player could not know."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from delvekit.city.training import MAX_NAME
 from delvekit.errors import Refusal
 from delvekit.game import acting, commands, describe, rulebook, services, views
-from delvekit.game.commands import Command
+from delvekit.game.commands import Command, parse_command
 from delvekit.game.exploring import disarm_chance
 from delvekit.game.options import Options
 from delvekit.game.state import State, belongings, pick, pick_item, tag
@@ -325,6 +326,8 @@ class Viewer:
         """What can be done with this turn. Leaving out the `chances` is quicker."""
         return tuple(Options(self._state, self._state.fighting.fight.actor, chances).in_fight())
 
-    def explain(self, command: Command) -> Explanation:
+    def explain(self, command: Command | Mapping[str, Any]) -> Explanation:
         """Where the chance of an attack, a spell, a theft or an escape comes from."""
-        return Options(self._state, self._state.fighting.fight.actor).explain(command)
+        return Options(self._state, self._state.fighting.fight.actor).explain(
+            parse_command(command)
+        )

@@ -1,10 +1,12 @@
 """A game that is written to its file after every command."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from delvekit.errors import DelvekitError
-from delvekit.game import Command, Event, Game, events, narrate
+from delvekit.files import StrPath
+from delvekit.game import Command, Event, Game, events, narrate, parse_command
 from delvekit.game.game import campaign_of
 from delvekit.game.wording import event_data
 from delvekit.narration import LogLine, to_data
@@ -29,7 +31,7 @@ class SavedGame:
     @classmethod
     def create(
         cls,
-        path: Path,
+        path: StrPath,
         pack: Pack,
         *,
         seed: int,
@@ -38,13 +40,13 @@ class SavedGame:
     ) -> Self:
         """Start a game in a new file. It never replaces one."""
         game = Game(pack, seed=seed, difficulty=difficulty, ready_made=ready_made)
-        return cls._holding(Store.create(path, FORMAT, game.snapshot() | {"log": 0}), pack)
+        return cls._holding(Store.create(Path(path), FORMAT, game.snapshot() | {"log": 0}), pack)
 
     @classmethod
-    def open(cls, path: Path, pack: Pack) -> Self:
+    def open(cls, path: StrPath, pack: Pack) -> Self:
         """Take a game up where it stopped, or raise `SaveError` and leave its file alone."""
         campaign_of(pack)
-        return cls._holding(Store.open(path, FORMAT), pack)
+        return cls._holding(Store.open(Path(path), FORMAT), pack)
 
     @classmethod
     def _holding(cls, store: Store, pack: Pack) -> Self:
@@ -68,18 +70,19 @@ class SavedGame:
         other = f'This is a game of "{saved}", not of "{loaded}". ' if saved != loaded else ""
         return f"{other}{error} The file is unchanged."
 
-    def send(self, command: Command, command_id: str | None = None) -> Receipt:
+    def send(self, command: Command | Mapping[str, Any], command_id: str | None = None) -> Receipt:
         """Carry out a command and store its outcome, both or neither.
 
         A command sent again under the same `command_id` is not carried out again.
         """
+        command = parse_command(command)
         data = command.model_dump(mode="json")
         if receipt := self.store.receipt(command_id, data):
             self.latest = []
             return receipt
         before = self.game.commands
         try:
-            happened = self.game.do(command)
+            happened = self.game.send(command)
             parts = self.game.snapshot() | self._page(happened)
             stored = map(event_data, happened)
             receipt = self.store.commit(parts, stored, command_id=command_id, command=data)
