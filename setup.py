@@ -19,7 +19,7 @@ LEFT_PURE = {
     "dice": ("chances", "formula", "notation", "scanner"),
     "stats": ("breakdown", "random_bonuses", "status"),
     "model": ("explain", "snapshot"),
-    "combat": ("events", "field", "previews", "snapshot"),
+    "combat": ("events", "field", "forecast", "previews", "snapshot"),
 }
 BUILD = os.environ.get("DELVEKIT_BUILD", "")
 

@@ -57,6 +57,14 @@ def test_advantage_and_natural_criticals_agree_with_icepool(duel, advantage):
     assert fight.odds().hp_lost == as_fractions(expected)
 
 
+def test_many_parts_and_critical_dice_stay_within_the_limit_on_branches(duel):
+    rules = {"critical": {"faces": 1, "damage": "dice"}}
+    fight = duel("d20", rules=rules, damage="slashing 6d8, fire 8d6, cold 5d10")
+    damage = 6 @ icepool.d8 + 8 @ icepool.d6 + 5 @ icepool.d10
+    expected = icepool.d20.map(lambda d: 2 @ damage if d == 20 else 0 if d == 1 else damage)
+    assert fight.odds().hp_lost == as_fractions(expected)
+
+
 def test_odds_change_nothing(duel):
     fight = duel(uses=1, effects=[{"label": "Prone"}], target={"stats": {"counter_chance": 50}})
     before = dump_actor(fight.attacker), dump_actor(fight.target)

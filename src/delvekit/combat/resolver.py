@@ -7,6 +7,7 @@ from delvekit.combat.checks import check, saves
 from delvekit.combat.damage import Blow
 from delvekit.combat.events import Event
 from delvekit.combat.field import Field
+from delvekit.combat.forecast import foresee_blow, foresee_landing
 from delvekit.combat.hit import CRITICAL, MISS, land
 from delvekit.combat.ledger import Ledger
 from delvekit.combat.scene import Scene, who
@@ -157,7 +158,10 @@ class Resolver(Scene):
         if target.watched:
             self.involve(target)
         known = terms(attacker, action, target, self.log is not None)
-        outcome = land(self, attacker, target, action, known)
+        if self.forecast:
+            outcome = foresee_landing(self, attacker, target, action)
+        else:
+            outcome = land(self, attacker, target, action, known)
         landed = outcome != MISS
         if self.ledger is not None:
             self.ledger.strike(attacker, landed)
@@ -206,7 +210,10 @@ class Resolver(Scene):
         wakes: bool,
     ) -> None:
         blow = self.blow
-        blow.roll(shares, attacker, target, action.name, critical, saved)
+        if self.forecast:
+            foresee_blow(blow, shares, target, critical, saved)
+        else:
+            blow.roll(shares, attacker, target, action.name, critical, saved)
         health.suffer(self, target, blow.lethal, blow.nonlethal, attacker, True)
         if self.watched:
             self.use_up(False)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import lcm
+from operator import add
 from typing import Final, TypeVar, final
 
 from delvekit.dice.term import Rolls, Term
-from delvekit.dice.weights import Weights, uniform
+from delvekit.dice.weights import Weights, combine, uniform
 from delvekit.errors import LimitError
 
 T = TypeVar("T")
@@ -54,6 +56,17 @@ class _Path(Rolls):
                     bands[cut] = cut - below
                     below = cut
             self.forks.append(_Fork(bands))
+        return self._follow()
+
+    def sum_of(self, parts: list[Callable[[Rolls], int]]) -> int:
+        if self._depth == len(self.forks):
+            total: Weights = {0: 1}
+            for part in parts:
+                chances = enumerate_rolls(part)
+                all_ways = lcm(*[chance.denominator for chance in chances.values()])
+                ways = {value: int(chance * all_ways) for value, chance in chances.items()}
+                total = combine(total, ways, add)
+            self.forks.append(_Fork(total))
         return self._follow()
 
     def _follow(self) -> int:

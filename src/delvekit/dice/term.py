@@ -1,5 +1,6 @@
 """A dice term, such as `4d6kh3`, and the source of rolls that it is drawn from."""
 
+from collections.abc import Callable
 from math import comb
 from typing import Final, final
 
@@ -28,6 +29,10 @@ class Rolls:
         Exact odds then need three branches, however many faces the die has.
         """
         return self.between(low, high)
+
+    def sum_of(self, parts: "list[Callable[[Rolls], int]]") -> int:
+        """The sum of independent results, whose own draws the caller does not care about."""
+        return sum(part(self) for part in parts)
 
     def chance(self, percent: int) -> bool:
         """Whether 1..100 comes up at or under `percent`. A certainty draws nothing."""
