@@ -19,9 +19,9 @@ from delvekit.web.art.surfaces import PAINTERS, WHOLE, Coat
 from delvekit.web.art.themes import Theme
 
 _VARIANTS = 11
-_FINE_WITHIN = 3.0
+_FINE_WITHIN = 2.5
 _SIDEWAYS = 5
-_WAYS_OUT = (Feature.STAIRS_UP, Feature.STAIRS_DOWN, Feature.SHORTCUT)
+_TALL = (Feature.STAIRS_UP, Feature.STAIRS_DOWN, Feature.SHORTCUT, Feature.GUARD)
 _DEPTHS = (0.5, 0.9, 1.2, 1.6, 2.1, 2.8, 3.6, 4.6, GLOOM)
 _SCREEN = f'x="{-WIDTH // 2}" y="{-HEIGHT // 2}" width="{WIDTH}" height="{HEIGHT}"'
 
@@ -46,8 +46,8 @@ def _standing(theme: Theme, seen: Glimpse, facing: int) -> Iterator[str]:
         if side is not Side.OPEN and turn * x >= 0:
             variant = (seen.cell[0] * 7 + seen.cell[1] * 3 + (facing + turn) % 4 * 5) % _VARIANTS
             yield _wall(theme, side, variant, x, ahead, turn)
-    # Stairs underfoot would fill the view and hide the way on.
-    if seen.feature and (x or ahead or seen.feature not in _WAYS_OUT):
+    # In the party's own cell, anything tall would fill the view.
+    if seen.feature and (x or ahead or seen.feature not in _TALL):
         yield from FIXTURES[seen.feature](Plot(theme, x, ahead + STEP_BACK))
 
 

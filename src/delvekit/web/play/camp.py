@@ -7,7 +7,7 @@ from delvekit.game import commands
 from delvekit.game.views import ItemView, Option, Sheet
 from delvekit.web.play.controls import Choice, box, browser, say, scroller
 from delvekit.web.play.inn import formations
-from delvekit.web.play.items import compare, describe, item_name
+from delvekit.web.play.items import compare, describe, item_ids, item_name
 from delvekit.web.play.party import calling, standing
 from delvekit.web.play.seat import Seat
 from delvekit.web.play.sheet import figures
@@ -106,9 +106,7 @@ def _gear(seat: Seat, sheet: Sheet) -> None:
             ask = partial(seat.confirm, f"Drop {item.name}?", "It cannot be picked up again.")
             Choice("Drop", partial(ask, "Drop", drop.command), why_not=drop.why_not)
 
-    browser(
-        "gear", [str(item.index) for item in items], seat.gaze.pick, row, details, seat.remember
-    )
+    browser("gear", item_ids(items), seat.gaze.pick, row, details, seat.remember)
 
 
 def _spells(seat: Seat, sheet: Sheet) -> None:

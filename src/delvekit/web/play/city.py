@@ -24,11 +24,16 @@ BUILDINGS = {
 }
 
 
+def _visit(seat: Seat, at: str) -> None:
+    due = (m.id for m in seat.game.view.party() if m.level_up_due or m.bonus_points)
+    seat.go(at, next(due, "") if at == "training" else "")
+
+
 def square(seat: Seat) -> None:
     picture(TOWN_URL, "pl-backdrop")
     for at, (name, key, height) in BUILDINGS.items():
         x, y = town.DOORSTEPS[at]
-        door = Choice("", partial(seat.go, at), key, look="pl-building").spot(name)
+        door = Choice("", partial(_visit, seat, at), key, look="pl-building").spot(name)
         door.style(
             f"left: {x / town.WIDTH:.1%}; bottom: {1 - (y + 36) / town.HEIGHT:.1%};"
             f"height: {(height + 36) / town.HEIGHT:.1%}"
@@ -57,7 +62,7 @@ def notices(seat: Seat) -> None:
         errands["gate"] = "The party is ready for the maze"
     for at, errand in errands.items():
         if errand:
-            Choice(errand, partial(seat.go, at), look="pl-errand")
+            Choice(errand, partial(_visit, seat, at), look="pl-errand")
 
 
 def _inside(building: str) -> ui.element:

@@ -4,7 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
-from delvekit.game import commands
+from delvekit.game import commands, events
 from delvekit.game.views import ClassView, RaceView
 from delvekit.web.play.controls import Choice, Region, box, picture, say, scroller
 from delvekit.web.play.party import portrait
@@ -30,7 +30,7 @@ class Recruit:
                 self._name = name_field(seat)
                 self._rest = Region("contents")
         self._name.on_value_change(self._judge)
-        self._name.on("keydown.enter", lambda: self._create.press())
+        self._name.on("keydown.enter", self._submit)
         self._choose(self._choices.races[0], self._choices.classes[0])
 
     def _choose(self, race: RaceView, calling: ClassView) -> None:
@@ -89,9 +89,13 @@ class Recruit:
             self._verdict = say("", "pl-why w-full")
             self._create = Choice("Create", self._finish, look="dk-button primary grow")
 
+    def _submit(self) -> None:
+        self._create.press()
+
     def _finish(self) -> None:
         self._seat.send(self._command())
-        self._seat.go("training")
+        made = (e.character for e in self._seat.live.saved.latest if isinstance(e, events.Created))
+        self._seat.go("training", next(made))
 
 
 def _about(choice: RaceView | ClassView) -> None:

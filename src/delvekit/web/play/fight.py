@@ -74,7 +74,7 @@ class Turn:
         with box(f"pl-foe {stance}").style(f"--scale: {_SCALES.get(foe.size, 1)}"):
             with self._body(foe, key, target):
                 url = figure_url(foe.picture, foe.name, foe.race, foe.type)
-                picture(url, "pl-struck" if any(b.startswith("-") for b in blows) else "")
+                picture(url, flinch(blows))
                 floating(blows)
             with box("pl-plate"):
                 with box("pl-states"):
@@ -115,7 +115,7 @@ class Turn:
             for kind, (verb, key) in _VERBS.items():
                 self._verb(kind, verb, key)
             Choice("Repeat", partial(seat.send, commands.Repeat()), "r").named("Repeat last round")
-            Choice("Stop" if seat.fighting_on else "Auto", self._fight_on, "z").spot("auto")
+            Choice("Auto", partial(_fight_on, seat, True), "z").named("Fight on automatically")
         with box("pl-prompt"):
             if self.option is self.options[0]:
                 say(self.option.why_not or f"{self.option.label}: pick a foe (% to hit)", "grow")
@@ -123,14 +123,12 @@ class Turn:
                 say(f"{self.option.label}: pick a target", "grow")
                 Choice("Cancel", seat.go, "escape")
         say(self.option.action.summary if self.option.action else "", "pl-note")
-        names = {each.id: each.name for each in (*seat.game.view.party(), *self.fight.foes)}
+        names = {m.id: m.name for m in seat.game.view.party()} | {
+            f.id: f.name for f in self.fight.foes
+        }
         order, now = self.fight.order, self.fight.order.index(self.fight.turn)
         waiting = ", ".join(names[id] for id in order[now + 1 :] + order[:now])
         say(f"Next: {waiting}", "pl-note truncate").props["title"] = waiting
-
-    def _fight_on(self) -> None:
-        self.seat.fighting_on = not self.seat.fighting_on
-        self.seat.go()
 
     def _verb(self, kind: str, verb: str, key: str) -> None:
         options = [option for option in self.options if option.kind == kind]
@@ -154,6 +152,23 @@ class Turn:
                     note = option.why_not or (option.action.summary if option.action else "")
                     say(note, "pl-note")
         Choice("Cancel", self.seat.go, "escape")
+
+
+def _fight_on(seat: Seat, wanted: bool) -> None:
+    seat.fighting_on = wanted
+    seat.go()
+
+
+def reins(seat: Seat) -> None:
+    """The panel while the party fights on by itself. It holds still, so that it can be clicked."""
+    heading("Fighting on")
+    say("The party picks its own moves until the fight ends or one of them falls.", "pl-note")
+    Choice("Stop", partial(_fight_on, seat, False), "z escape").classes("primary")
+
+
+def flinch(blows: Sequence[str]) -> str:
+    """The style of someone who has just been hurt, if they have."""
+    return "pl-struck" if any(words.startswith("-") for words in blows) else ""
 
 
 def floating(blows: Sequence[str]) -> None:

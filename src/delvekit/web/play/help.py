@@ -30,13 +30,10 @@ _KEYS = {
         "Z": "fight on automatically",
     },
 }
-_ADVICE = (
-    "Click any underlined number, on a sheet, under a foe or in the journal, to see exactly where "
-    "it comes from.",
-    "On the party bar, ▲ means a level is waiting at the training grounds, and ✚ counts permanent "
-    "wounds, which only the inn's better rooms heal.",
-    "Walk into a door to open it. The game is saved after everything you do.",
-)
+_ADVICE = """\
+Click any underlined number, on a sheet, under a foe or in the journal, to see where it comes from.
+On the party bar, ▲ is a level waiting at the training grounds; ✚ counts permanent wounds.
+Walk into a door to open it. The game is saved after everything you do."""
 
 
 def show_help(seat: Seat) -> None:
@@ -50,5 +47,5 @@ def show_help(seat: Seat) -> None:
                 for key, meaning in keys.items():
                     say(key, "", "kbd")
                     say(meaning)
-    for advice in _ADVICE:
+    for advice in _ADVICE.splitlines():
         say(advice, "pl-story")

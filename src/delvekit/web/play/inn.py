@@ -45,7 +45,7 @@ def _room(seat: Seat, room: RoomView) -> None:
     with box("pl-stepper mt-auto"):
         fewer = partial(seat.look, pick=str(max(days - 1, 1)))
         Choice("\N{MINUS SIGN}", fewer).named("Fewer days").spot(f"fewer {room.id}")
-        seat.button(quote, f"Stay {count(days, 'day')}").spot(f"days {room.id}").classes("grow")
+        seat.button(quote, f"Stay {count(days, 'day')}").spot(f"days {room.id}").classes("pl-stay")
         more = partial(seat.look, pick=str(days + 1))
         Choice("+", more).named("More days").spot(f"more {room.id}")
 

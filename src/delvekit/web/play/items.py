@@ -1,5 +1,7 @@
 """How an item is shown, in the market and in camp."""
 
+from collections.abc import Sequence
+
 from delvekit.game.views import Comparison, ItemView
 from delvekit.web.play.controls import box, say
 from delvekit.web.widgets import heading
@@ -8,6 +10,12 @@ from delvekit.web.widgets import heading
 def item_name(item: ItemView) -> str:
     number = f" \N{MULTIPLICATION SIGN}{item.count}" if item.count > 1 else ""
     return item.name + number + (" (cursed)" if item.cursed else "")
+
+
+def item_ids(items: Sequence[ItemView]) -> list[str]:
+    """Names that keep the same item picked when equipping it moves it up the list."""
+    names = [item.name for item in items]
+    return [f"{name} {names[:index].count(name)}" for index, name in enumerate(names)]
 
 
 def describe(item: ItemView) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from delvekit.combat import events as fought
-from delvekit.game import Event, events, narrate
-from delvekit.game.state import tag
+from delvekit.game import Event, events, narrate, tag
 from delvekit.narration import LogLine
 from delvekit.web import explained
 from delvekit.web.play.controls import box

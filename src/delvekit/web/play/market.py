@@ -35,13 +35,15 @@ def market(seat: Seat) -> None:
 
 def _buy(seat: Seat, shopper: Member, wares: list[Ware]) -> None:
     view = seat.game.view
+    wares.sort(key=lambda ware: (ware.item.slot or "", ware.price))
+    worn = {item.name for item in view.items(shopper.id) if item.equipped}
 
     def row(index: int) -> None:
         ware = wares[index]
         fits = not ware.item.slot or shopper.id in ware.can_equip
         say(ware.item.name + (f" ({ware.left} left)" if ware.left else ""), "grow", "span")
-        if not fits:
-            say("✗ cannot equip", "pl-note", "span")
+        slot = "● worn" if ware.item.name in worn else ware.item.slot or ""
+        say(slot if fits else "✗ cannot equip", "pl-note", "span")
         say(gold(ware.price), "pl-price" if ware.buy.allowed else "pl-price pl-beyond", "span")
 
     def details(index: int) -> None:

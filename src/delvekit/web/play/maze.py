@@ -71,11 +71,24 @@ def underfoot(seat: Seat, maze: MazeView) -> None:
     """What can be done on this square. Enter does the first thing that is allowed."""
     if seat.game.view.look()[-1].dark:
         say("It is too dark to see. Feel your way by the map.", "pl-darkness")
+    # The best hand for a chest comes first. The others wait behind one button.
+    others = [quote for quote in maze.here if isinstance(quote.command, commands.Open)][1:]
     obvious = next((quote for quote in maze.here if quote.allowed), None)
     with box("pl-here"):
         for quote in maze.here:
-            button = seat.button(quote, _wording(quote), "enter" if quote is obvious else "")
-            button.classes("primary" if quote is obvious else "")
+            if quote is obvious:
+                seat.button(quote, _wording(quote), "enter").classes("primary")
+            elif quote not in others:
+                seat.button(quote, _wording(quote))
+        if others:
+            Choice("Someone else", partial(seat.open, partial(_openers, seat, others)), "o")
+
+
+def _openers(seat: Seat, quotes: list[Quote]) -> None:
+    heading("Who opens the chest?")
+    for quote in quotes:
+        seat.offer(quote, "Open").first()
+    seat.closer("Cancel")
 
 
 def _wording(quote: Quote) -> str:

@@ -30,7 +30,7 @@ def effects(active: tuple[EffectView, ...]) -> None:
         say(effect.name, "pl-effect", "span").props["title"] = f"{effect.label}, {effect.lasts}"
 
 
-def card(member: Member, key: str, mark: str, act: Callable[[], object]) -> None:
+def card(member: Member, key: str, mark: str, act: Callable[[], object]) -> Choice:
     """`mark` is a word for the character's part just now, such as "To act"; it may be empty."""
     button = Choice("", act, key, look="pl-member").spot(f"member {member.id}")
     button.current(bool(mark)).classes("" if member.life == "alive" else "pl-fallen")
@@ -55,3 +55,4 @@ def card(member: Member, key: str, mark: str, act: Callable[[], object]) -> None
                 scars = say(f"✚{member.wounds}", "pl-effect dk-bad", "span")
                 scars.props["title"] = count(member.wounds, "permanent wound")
             effects(member.effects)
+    return button

@@ -37,6 +37,7 @@
     const key = event.key.toLowerCase();
     const focused = document.activeElement;
     if (focused.matches("input") && !["escape", "arrowup", "arrowdown"].includes(key)) return;
+    if (key === "escape" && focused.matches("input")) focused.blur();
     const button = claimant(key);
     if (key === "enter" && focused.matches("button, summary, .dk-number") && !(button && focused.closest(".pl-controls"))) {
       if (event.repeat) event.preventDefault();

@@ -10,12 +10,12 @@ from delvekit.game.views import MazeView, Member, Status
 from delvekit.narration import LogLine
 from delvekit.saves.game import SavedGame
 from delvekit.web import explained
-from delvekit.web.art.served import TITLE_URL, TOWN_URL
+from delvekit.web.art.served import TOWN_URL
 from delvekit.web.play import city, maze, party
 from delvekit.web.play.camp import camp
 from delvekit.web.play.controls import Choice, Region, box, gold, picture, press, say
 from delvekit.web.play.creation import Recruit
-from delvekit.web.play.fight import Turn, floating
+from delvekit.web.play.fight import Turn, flinch, floating, reins
 from delvekit.web.play.help import show_help
 from delvekit.web.play.inn import inn
 from delvekit.web.play.journal import Journal, draw_tidings
@@ -120,8 +120,7 @@ class Screen:
         self._tidings.show(news, partial(draw_tidings, news))
         self._draw_party(status, turn)
         self._overlay.show(seat.overlay, self._draw_overlay)
-        if bool(seat.overlay) != self._board.props.get("inert", False):
-            self._board.props["inert"] = bool(seat.overlay)
+        self._board.props.update({"inert": bool(seat.overlay), "data-revision": self._revision})
 
     def _draw_header(self, title: str, bearing: str, purse: int) -> None:
         seat = self._seat
@@ -148,6 +147,8 @@ class Screen:
             self._panel.show(self._revision, partial(city.notices, seat))
         elif seat.gaze.at:
             self._panel.show("camp", lambda: None)
+        elif seat.fighting_on:
+            self._panel.show("auto", partial(reins, seat))
         elif turn:
             self._panel.show(state, turn.panel)
         else:
@@ -204,7 +205,7 @@ class Screen:
         self._seat.closer("To arms", "enter escape").first().classes("primary")
 
     def _ending(self) -> None:
-        picture(TITLE_URL, "pl-ending")
+        picture(TOWN_URL, "pl-ending")
         heading("The quest is done")
         say(self._seat.game.view.status().ending, "pl-story whitespace-pre-line pl-scroll")
         self._seat.closer("Play on").first()
@@ -220,5 +221,5 @@ def _standing(members: tuple[Member, ...]) -> int:
 def _card(
     member: Member, key: str, mark: str, act: Callable[[], object], blows: tuple[str, ...]
 ) -> None:
-    party.card(member, key, mark, act)
+    party.card(member, key, mark, act).classes(flinch(blows))
     floating(blows)
