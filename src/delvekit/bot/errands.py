@@ -8,7 +8,7 @@ from delvekit.bot.seat import Seat
 from delvekit.game import commands
 from delvekit.game.views import Member, Quote
 
-RESERVE_A_LEVEL = 30  # gold kept back from the market, against a death or a bad trip
+RESERVE_A_LEVEL = 50  # gold kept back from the market, against a death or a bad trip
 WOUNDS_WORTH_A_SUITE = 2
 
 
@@ -16,18 +16,20 @@ def run_errands(seat: Seat, outfitter: Outfitter) -> None:
     _replace_the_lost(seat)
     for member in seat.living:
         _train(seat, member)
-    _pay_for(seat, lambda: seat.view.covenant().identify)
     outfitter.share_out()
     _pay_for(seat, lambda: seat.view.temple().revive)
     for member in seat.living:
         camping.cure(seat, member)
-    _rest(seat)
+    # Nothing else is paid for while there is a friend to save up for.
+    saving = len(seat.living) < len(seat.party)
+    _rest(seat, thrifty=saving)
+    if saving or not seat.party:
+        return
     _pay_for(seat, lambda: seat.view.temple().cure)
+    _pay_for(seat, lambda: seat.view.covenant().identify)
     _pay_for(seat, lambda: (q for q in seat.view.covenant().uncurse if _is_worn(seat, q)))
     outfitter.share_out()
-    # Nothing is bought while there is a friend to save up for.
-    if len(seat.living) == len(seat.party):
-        outfitter.shop(RESERVE_A_LEVEL * max((member.level for member in seat.party), default=0))
+    outfitter.shop(RESERVE_A_LEVEL * max(member.level for member in seat.party))
 
 
 def _pay_for(seat: Seat, offers: Callable[[], Iterable[Quote]]) -> None:
@@ -66,10 +68,10 @@ def _train(seat: Seat, member: Member) -> None:
             pass
 
 
-def _rest(seat: Seat) -> None:
+def _rest(seat: Seat, *, thrifty: bool) -> None:
     """The cheapest full night; a better room when wounds have mounted up; else what gold allows."""
     rooms = [room for room in seat.view.inn().rooms if room.days]
-    wounded = any(member.wounds >= WOUNDS_WORTH_A_SUITE for member in seat.living)
+    wounded = not thrifty and any(member.wounds >= WOUNDS_WORTH_A_SUITE for member in seat.living)
     affordable = [room for room in rooms if room.until_healed.allowed]
     if affordable:
         room = min(affordable, key=lambda r: (wounded and not r.heals_fully, r.until_healed.price))

@@ -2,7 +2,7 @@
 
 from delvekit.bot.seat import Seat
 from delvekit.game import commands
-from delvekit.game.views import FightView, Member
+from delvekit.game.views import Member
 
 ROUT = 0.35  # of the party's HP
 CRITICAL = 0.3  # of one character's HP
@@ -10,12 +10,14 @@ SPARE_MP = 0.6
 EASY_ROUNDS = 2.0
 
 
-def take_turn(seat: Seat) -> None:
+def take_turn(seat: Seat, *, limping: bool) -> None:
+    """A party that is `limping` home runs from any fight that is not nearly won."""
     fight = seat.view.fight()
     actor = next(member for member in seat.party if member.id == fight.turn)
     foes = [foe for foe in fight.foes if foe.row is not None]
     foe_hp = sum(foe.hp for foe in foes)
-    if _is_lost(seat, fight, foe_hp) and seat.attempt(commands.Flee()):
+    nearly_won = foe_hp * 2 < sum(member.hp for member in seat.party)
+    if (limping or seat.health < ROUT) and not nearly_won and seat.attempt(commands.Flee()):
         return
     if _give_potion(seat, actor):
         return
@@ -24,11 +26,6 @@ def take_turn(seat: Seat) -> None:
             if seat.attempt(commands.Attack(target=foe.id)):
                 return
     seat.do(commands.Auto())
-
-
-def _is_lost(seat: Seat, fight: FightView, foe_hp: int) -> bool:
-    nearly_won = foe_hp * 2 < sum(member.hp for member in seat.party)
-    return fight.can_flee and seat.health < ROUT and not nearly_won
 
 
 def _give_potion(seat: Seat, actor: Member) -> bool:

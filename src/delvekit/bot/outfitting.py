@@ -24,6 +24,7 @@ _WORTH = {
     "experience_factor": (0.3, 0.3),
 }
 WORTHWHILE = 2.0
+BARGAIN = 0.8  # of the price of what is worn
 POTIONS = 4
 
 
@@ -34,30 +35,30 @@ class Outfitter:
 
     def try_on_finds(self) -> None:
         """Fill empty slots with unknown finds. It is free, and now and then it is a curse."""
-        for member in self.seat.living:
-            while item := self._unknown_for(member):
-                self.seat.do(commands.Equip(character=member.id, item=item.index))
+        while any(self._try_on(owner) for owner in self.seat.living):
+            pass
 
-    def _unknown_for(self, member: Member) -> ItemView | None:
-        items = self.seat.sheet(member).items
-        filled = {item.slot for item in items if item.equipped}
-        for item in items:
-            if item.slot and item.slot not in filled and not item.identified:
-                command = commands.Equip(character=member.id, item=item.index)
-                if self.seat.game.quote(command).allowed:
-                    return item
-        return None
+    def _try_on(self, owner: Member) -> bool:
+        seat = self.seat
+        for item in seat.sheet(owner).items:
+            for member in seat.living if item.slot and not item.identified else ():
+                worn = {own.slot for own in seat.sheet(member).items if own.equipped}
+                if item.slot not in worn and not (
+                    seat.view.compare(member.id, item=item.index, owner=owner.id).why_not
+                ):
+                    return self._hand_over(owner, item, member)
+        return False
 
     def share_out(self) -> None:
         """Hand each spare piece to whoever gains most from it, and sell what nobody wants."""
-        seat = self.seat
+        seat, compare = self.seat, self.seat.view.compare
         left_alone: set[tuple[str, str]] = set()
         while spare := self._spare(left_alone):
             owner, item = spare
             gains = {
-                member: self._gain(member, item, self._compare(member, owner, item))
+                member: _gain(member, item, compare(member.id, item=item.index, owner=owner.id))
                 for member in seat.living
-                if not item.cursed
+                if self._may_suit(member, item)
             }
             best = max(gains, key=gains.__getitem__, default=None)
             if best and gains[best] > 0 and self._hand_over(owner, item, best):
@@ -74,10 +75,16 @@ class Outfitter:
                     return member, item
         return None
 
-    def _compare(self, member: Member, owner: Member, item: ItemView) -> Comparison | None:
-        if item.slot is None:
-            return None
-        return self.seat.view.compare(member.id, item=item.index, owner=owner.id)
+    def _may_suit(self, member: Member, item: ItemView) -> bool:
+        """A glance, to save comparing what is for the wrong row or far cheaper than what is worn."""
+        if item.slot is None or item.cursed:
+            return False
+        if item.attack and (item.attack.range == "melee") != (member.row == 0):
+            return False
+        return not any(
+            worn.equipped and worn.slot == item.slot and _outclasses(worn, item)
+            for worn in self.seat.sheet(member).items
+        )
 
     def _hand_over(self, owner: Member, item: ItemView, wearer: Member) -> bool:
         give = commands.Give(character=owner.id, item=item.index, to=wearer.id)
@@ -90,16 +97,6 @@ class Outfitter:
             if not item.equipped and (item.name, item.bonuses) == (like.name, like.bonuses)
         )
 
-    def _gain(self, member: Member, item: ItemView, comparison: Comparison | None) -> float:
-        if comparison is None or comparison.why_not:
-            return 0.0
-        row = 1 if member.row else 0
-        if item.attack and (item.attack.range == "melee") != (row == 0):
-            return 0.0
-        if comparison.replaces is None and not item.attack:
-            return max(0.1, _worth(comparison, row))  # What is not on the list may still be good.
-        return _worth(comparison, row)
-
     def shop(self, reserve: int) -> None:
         """Buy a few potions, then the best value in gear, until only the reserve is left."""
         seat = self.seat
@@ -107,15 +104,12 @@ class Outfitter:
             return
         self._buy_potions(reserve // 2)
         while bargain := self._best_bargain(seat.game.gold - reserve):
-            member, ware, item = bargain
-            if not (
-                seat.attempt(commands.Buy(character=member.id, ware=ware))
-                and self._wear(member, item)
-            ):
+            member, ware = bargain
+            if not seat.attempt(commands.Buy(character=member.id, ware=ware, equip=True)):
                 return
             self.share_out()
 
-    def _best_bargain(self, budget: int) -> tuple[Member, str, ItemView] | None:
+    def _best_bargain(self, budget: int) -> tuple[Member, str] | None:
         seat, best, found = self.seat, 0.0, None
         if budget <= 0:
             return None
@@ -124,17 +118,19 @@ class Outfitter:
             worn = seat.sheet(member).items
             for ware in wares:
                 item = ware.item
-                if ware.price > budget or member.id not in ware.can_equip or item.cursed:
+                if ware.price > budget or member.id not in ware.can_equip:
+                    continue
+                if not self._may_suit(member, item):
                     continue
                 rival = tuple(own.name for own in worn if own.equipped and own.slot == item.slot)
                 key = (member.id, ware.id, rival)
                 if key not in self._wares:
                     comparison = seat.view.compare(member.id, ware=ware.id)
-                    self._wares[key] = self._gain(member, item, comparison)
+                    self._wares[key] = _gain(member, item, comparison)
                 gain = self._wares[key]
                 # Squared, so that one real step up beats a string of small ones sold at half price.
                 if gain >= WORTHWHILE and gain**2 / max(1, ware.price) > best:
-                    best, found = gain**2 / max(1, ware.price), (member, ware.id, item)
+                    best, found = gain**2 / max(1, ware.price), (member, ware.id)
         return found
 
     def _buy_potions(self, reserve: int) -> None:
@@ -156,9 +152,17 @@ class Outfitter:
                     seat.attempt(commands.Buy(character=member.id, ware=potion.id))
 
 
-def _worth(comparison: Comparison, row: int) -> float:
-    return sum(
-        (change.after - change.before) * _WORTH[change.id][row]
+def _outclasses(worn: ItemView, item: ItemView) -> bool:
+    return (item.price or 0) < BARGAIN * (worn.price or 0)
+
+
+def _gain(member: Member, item: ItemView, comparison: Comparison) -> float:
+    if comparison.why_not:
+        return 0.0
+    worth = sum(
+        (change.after - change.before) * _WORTH[change.id][1 if member.row else 0]
         for change in comparison.changes
         if change.id in _WORTH
     )
+    # What is not on the list may still be better than an empty slot.
+    return max(0.1, worth) if comparison.replaces is None and not item.attack else worth

@@ -33,8 +33,8 @@ _WAYS = (
 
 
 def autoplay(game: Game, send: Send | None = None) -> Report:
-    """Play a game until it is won or the party is wiped out. `send` stands in for `game.do`."""
-    return _Player(Seat(game, send or game.do)).play()
+    """Play a game until it is won or the party is wiped out. `send` stands in for `game.send`."""
+    return _Player(Seat(game, send or game.send)).play()
 
 
 class _Player:
@@ -45,6 +45,7 @@ class _Player:
         self.route: deque[Leg] = deque()
         self.homeward = False
         self.set_out_at = 0  # victories
+        self.set_out_with = 0  # living characters
         self.brave_at = 0
         self.outcome = ""
 
@@ -66,8 +67,7 @@ class _Player:
             else:
                 self._visit_city()
         status, report = seat.view.status(), seat.report
-        for floor in report.floors:
-            seat.close_floor(floor)
+        seat.record_standing()
         report.floors.sort(key=lambda floor: floor.depth)
         report.won, report.outcome = status.won, self.outcome
         report.deepest_floor, report.days = status.deepest_floor, status.day
@@ -76,8 +76,10 @@ class _Player:
     def _fight(self) -> None:
         seat = self.seat
         place = _place(seat.view.maze())
+        seat.record_standing()
+        limping = self.homeward and seat.health < WORN
         while seat.game.place == "fight":
-            fighting.take_turn(seat)
+            fighting.take_turn(seat, limping=limping)
         if seat.game.place == "maze":
             if _place(seat.view.maze()) != place:  # A guard drove the party back.
                 self.atlas.feared.add(place)
@@ -91,9 +93,10 @@ class _Player:
         if seat.victories >= self.brave_at:
             self.atlas.feared.clear()
         needs_city = (
-            seat.health < WORN
+            seat.health < WORN * self.set_out_with / len(seat.party)
             or seat.mana < DRAINED
-            or any(member.life != "alive" or member.hp * 3 < member.max_hp for member in seat.party)
+            or len(seat.living) < self.set_out_with
+            or any(member.hp * 3 < member.max_hp for member in seat.living)
             or all(member.level_up_due for member in seat.party)
         )
         if needs_city and not self.homeward:
@@ -107,6 +110,7 @@ class _Player:
         seat, atlas = self.seat, self.atlas
         run_errands(seat, self.outfitter)
         self.homeward, self.set_out_at = False, seat.victories
+        self.set_out_with = len(seat.living)
         for quote in seat.view.gate().entries:
             if isinstance(quote.command, commands.Enter) and quote.command.entry:
                 atlas.entries.setdefault(quote.command.entry, None)
@@ -172,7 +176,8 @@ class _Player:
             self._recover()
 
     def _climb(self, view: MazeView) -> None:
-        seat, here, floor = self.seat, _place(view), self.seat.floor
+        seat, here = self.seat, _place(view)
+        seat.record_standing(descending=view.feature is Feature.STAIRS_DOWN)
         self.atlas.update(seat.view.automap())
         seat.do(commands.Climb())
         if seat.game.place == "city":
@@ -180,8 +185,6 @@ class _Player:
             return
         there = _place(seat.view.maze())
         self.atlas.stairs[here], self.atlas.stairs[there] = there, here
-        if floor and view.feature is Feature.STAIRS_DOWN:
-            seat.close_floor(floor)
 
     def _open(self) -> None:
         seat = self.seat

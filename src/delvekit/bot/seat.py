@@ -33,6 +33,7 @@ class Seat:
         self.floor: FloorReport | None = None
         self.victories = 0
         self._send = send
+        self._left_behind: set[int] = set()
         self._party: Sequence[Member] | None = None
         self._sheets: dict[str, Sheet] = {}
 
@@ -110,7 +111,11 @@ class Seat:
             self.floor.fights += 1
             self.victories += event.outcome == "won"
 
-    def close_floor(self, floor: FloorReport) -> None:
-        if not floor.level and self.party:
+    def record_standing(self, *, descending: bool = False) -> None:
+        """Note the party's gold and level against this floor, until it first goes deeper."""
+        floor = self.floor
+        if floor and floor.depth not in self._left_behind and self.party:
             floor.gold = self.game.gold
             floor.level = round(sum(member.level for member in self.party) / len(self.party), 1)
+            if descending:
+                self._left_behind.add(floor.depth)

@@ -1,7 +1,7 @@
 """`delvekit autoplay`"""
 
-from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +10,7 @@ from typer import Option
 from delvekit.bot import Report, autoplay
 from delvekit.cli import options
 from delvekit.cli.output import console, print_json, styled, table
-from delvekit.game import Game
+from delvekit.game import Command, Event, Game
 from delvekit.saves.game import SavedGame
 
 _OUTCOMES = {
@@ -40,15 +40,22 @@ def command(
     """
     pack, seed = options.load_packs(packs), options.choose_seed(seed)
     if save is None:
-        report = autoplay(Game(pack, seed=seed, difficulty=difficulty, ready_made=True))
+        game = Game(pack, seed=seed, difficulty=difficulty, ready_made=True, explain=False)
+        report = autoplay(game)
     else:
-        saved = SavedGame.create(save, pack, seed=seed, difficulty=difficulty, ready_made=True)
-        with closing(saved):
-            report = autoplay(saved.game, lambda command: saved.send(command) and saved.latest)
+        with SavedGame.create(
+            save, pack, seed=seed, difficulty=difficulty, ready_made=True
+        ) as saved:
+            report = autoplay(saved.game, partial(_send, saved))
     if as_json:
         print_json({**asdict(report), "seed": seed})
     else:
         _show(report, seed)
+
+
+def _send(saved: SavedGame, command: Command) -> list[Event]:
+    saved.send(command)
+    return saved.latest
 
 
 def _show(report: Report, seed: int) -> None:
