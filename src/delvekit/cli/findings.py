@@ -1,0 +1,79 @@
+"""The lab's reports, drawn in the terminal."""
+
+from rich.table import Table as Drawn
+from rich.text import Text
+
+from delvekit.cli.output import bar, console, styled, table
+from delvekit.lab.report import Cell, Figure, Report, Table
+
+_BAR = 24
+_COLD, _HOT = (163, 58, 30), (42, 105, 181)
+
+
+def print_report(report: Report) -> None:
+    console.print(styled((report.title, "bold underline")))
+    for each in report.tables:
+        if each.rows:
+            console.print()
+            console.print({"summary": _summary, "heat": _heat}.get(each.plot, _rows)(each))
+    console.print()
+    console.print(report.headline, style="bold red" if report.alarm else "bold")
+    for note in report.notes:
+        console.print(note)
+    console.print(report.footer, style="dim")
+
+
+def _cell(cell: Cell) -> Text:
+    if not isinstance(cell, Figure):
+        return styled(str(cell))
+    style = ""
+    if cell.signed:
+        style = "dim" if not cell.clear else "cyan" if cell.value.estimate > 0 else "yellow"
+    return styled((cell.text, style), " ", (cell.margin, "dim"))
+
+
+def _summary(source: Table) -> Drawn:
+    drawn = table("", ">Mean", "95% interval")
+    for row, figure in zip(source.rows, source.plotted(), strict=True):
+        assert figure is not None
+        drawn.add_row(str(row[0]), styled((figure.text, "bold")), figure.interval)
+    return drawn
+
+
+def _rows(source: Table) -> Drawn:
+    headings = [(">" if source.numeric(n) else "") + name for n, name in enumerate(source.columns)]
+    rows = [[_cell(cell) for cell in row] for row in source.rows]
+    columns = zip(map(Text, source.columns), *rows, strict=True)
+    widths = [max(cell.cell_len for cell in column) for column in columns]
+    room = min(_BAR, console.width - sum(widths) - 3 * len(widths))
+    if source.plot and room >= 4:
+        headings.append("")
+        sizes = [figure.value.estimate if figure else 0 for figure in source.plotted()]
+        longest = 1 if source.plot == "curve" else max(map(abs, sizes)) or 1
+        for row, size in zip(rows, sizes, strict=True):
+            row.append(bar(abs(size) / longest, room, "cyan" if size > 0 else "yellow"))
+    drawn = table(*headings, title=source.title)
+    for place, column in enumerate(drawn.columns[: len(widths)]):
+        column.no_wrap = source.numeric(place)
+    for place, row in enumerate(rows):
+        drawn.add_row(*row, style="bold yellow" if place in source.marked else "")
+    return drawn
+
+
+def _heat(source: Table) -> Drawn:
+    across, lines = source.grid()
+    cells = (figure for line in lines.values() for figure in line)
+    margin = max(cells, key=lambda figure: figure.value.error).margin
+    down, along = source.columns[:2]
+    drawn = table(">", *(f">{value}" for value in across))
+    drawn.title = styled((f"Win rate in %, by {down} (down) and {along} (across)", "bold"))
+    drawn.caption, drawn.caption_justify = f"Each is within {margin}.", "left"
+    drawn.padding, drawn.min_width = (0, 0), min(console.width, len(drawn.title))
+    for value, line in lines.items():
+        drawn.add_row(str(value), *(_shaded(figure.value.estimate) for figure in line))
+    return drawn
+
+
+def _shaded(rate: float) -> Text:
+    mixed = (round(cold + rate * (hot - cold)) for cold, hot in zip(_COLD, _HOT, strict=True))
+    return Text(f"{rate * 100:4.0f}", f"bright_white on rgb({','.join(map(str, mixed))})")

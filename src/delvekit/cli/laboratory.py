@@ -1,0 +1,154 @@
+"""What the lab's commands share: their options, the progress bar, Ctrl-C and the output."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from rich.progress import BarColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
+from typer import Argument, Option
+
+from delvekit.cli import options
+from delvekit.cli.findings import print_report
+from delvekit.cli.output import errors, print_json, report_error
+from delvekit.dice import percent
+from delvekit.errors import DelvekitError
+from delvekit.files import write_bytes
+from delvekit.lab import Lab, Progress
+from delvekit.lab.wording import Result, report
+
+R = TypeVar("R", bound=Result)
+INTERRUPTED = 130
+
+Encounters = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[ENCOUNTER]...",
+        help="An encounter of the pack, or several to fight in a row without rest.",
+    ),
+]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="CHANGE", help='A what-if, as "goblin.max_hp=80". Repeatable.'),
+]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", metavar="J", help="Processes. By default a long run uses every core."),
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the figures as CSV.")]
+Html = Annotated[
+    Path | None, Option("--html", metavar="FILE", help="Write a report with plots, as one file.")
+]
+Force = Annotated[bool, Option("--force", help="Overwrite the --csv or --html file.")]
+
+
+def fights_option(help: str) -> Any:
+    return Option("-n", "--fights", metavar="N", help=help)
+
+
+def parse_rate(text: str, option: str) -> float:
+    """0.75 or 75%."""
+    try:
+        return float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        raise DelvekitError(f'{option} is "{text}". Give a number, as 0.75 or 75%.') from None
+
+
+@dataclass
+class Output:
+    as_json: bool
+    csv: Path | None
+    html: Path | None
+    force: bool
+
+    def __post_init__(self) -> None:
+        """Refuse now, and not once a long run is over."""
+        for path in filter(None, (self.csv, self.html)):
+            if os.path.lexists(path) and not self.force:
+                raise DelvekitError(f"{path} already exists. Overwrite it with --force.")
+        if self.csv and self.csv == self.html:
+            raise DelvekitError("--csv and --html name the same file. Give each its own.")
+
+    def show(self, result: Result, **more: object) -> None:
+        told = report(result)
+        if self.as_json:
+            print_json(asdict(result) | more)
+        else:
+            print_report(told)
+        try:
+            if self.csv:
+                write_bytes(self.csv, told.csv(), overwrite=self.force)
+            if self.html:
+                from delvekit.lab.page import document
+
+                write_bytes(
+                    self.html, document(told).encode(errors="replace"), overwrite=self.force
+                )
+        except DelvekitError as error:  # The one JSON document has been printed.
+            report_error(error)
+            raise typer.Exit(2) from error
+
+
+class Session:
+    """A lab that shows its progress, and on Ctrl-C returns the result so far."""
+
+    def __init__(
+        self,
+        packs: list[Path] | None,
+        encounters: list[str] | None,
+        changes: list[str] | None,
+        **setup: Any,
+    ) -> None:
+        self._bar = Bar(
+            TextColumn("{task.description}"),
+            BarColumn(),
+            TimeRemainingColumn(),
+            console=errors,
+            transient=True,
+            disable=not errors.is_terminal,
+        )
+        self._task = self._bar.add_task("Fighting", total=None)
+        pack = options.load_packs(packs)
+        self.lab = Lab(pack, *encounters or (), changes=changes or (), progress=self._show, **setup)
+
+    def run(self, experiment: Callable[[Lab], R]) -> R:
+        with self._bar, self._stopping_on_ctrl_c():
+            return experiment(self.lab)
+
+    def finish(self, experiment: Callable[[Lab], R], output: Output) -> R:
+        """Run it and show it."""
+        result = self.run(experiment)
+        output.show(result)
+        if not result.complete:
+            raise typer.Exit(INTERRUPTED)
+        return result
+
+    def _show(self, progress: Progress) -> None:
+        words = f"{progress.fights:,} fights, {percent(progress.win_rate.estimate)} won"
+        total = progress.total or None
+        self._bar.update(self._task, completed=progress.fights, total=total, description=words)
+
+    @contextmanager
+    def _stopping_on_ctrl_c(self) -> Iterator[None]:
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+
+        def stop(*_: object) -> None:
+            signal.signal(signal.SIGINT, usual)  # A second Ctrl-C does not wait.
+            self.lab.stop()
+
+        usual = signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)

@@ -1,0 +1,151 @@
+"""The lab's Python API."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from threading import Event
+
+from delvekit.combat import FightResult
+from delvekit.dice import fresh_seed
+from delvekit.errors import DelvekitError
+from delvekit.lab.batches import Job
+from delvekit.lab.changes import parse_changes
+from delvekit.lab.checking import Verdict, check
+from delvekit.lab.comparison import Comparison, Weights, compare, weigh
+from delvekit.lab.runner import MAX_FIGHTS, Progress, Runner
+from delvekit.lab.scenario import Scenario
+from delvekit.lab.search import Sweep, Tuner, Tuning, sweep
+from delvekit.lab.simulation import Simulation, simulate
+from delvekit.packs import Pack
+
+Texts = str | Iterable[str]
+
+SIMULATE_FIGHTS = 10_000
+COMPARE_FIGHTS = 5000
+WEIGHTS_FIGHTS = 2000
+SWEEP_FIGHTS = 1000
+TUNE_FIGHTS = 4000
+
+
+class Lab:
+    """Experiments on one fight, chosen as `Pack.fight` chooses it, or on several in a row.
+
+    `changes` such as "goblin.max_hp=80" hold for every experiment, and never alter the pack.
+    Results depend on `seed` alone. With no `jobs`, a long run uses every core; with `scheduler`,
+    the Dask cluster at that address. After `time_limit` seconds an experiment stops early.
+    """
+
+    def __init__(
+        self,
+        pack: Pack,
+        *encounters: str,
+        party: Texts | None = None,
+        foes: Texts | None = None,
+        mode: str = "turns",
+        map: str | None = None,
+        changes: Texts = (),
+        seed: int | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Callable[[Progress], object] | None = None,
+        time_limit: float | None = None,
+    ) -> None:
+        self.pack = pack
+        self.seed = fresh_seed() if seed is None else seed
+        self._seeded = seed is not None
+        sides = _texts(party), _texts(foes)
+        self._scenario = Scenario(encounters, *sides, mode, map, parse_changes(changes))
+        self._jobs = jobs
+        self._scheduler = scheduler
+        self._progress = progress
+        self._time_limit = time_limit
+        self._halt = Event()
+
+    def simulate(
+        self, fights: int | None = None, *, detail: bool = False, target_error: float | None = None
+    ) -> Simulation:
+        """Fight many times, or until the win rate is known to within `target_error`."""
+        if fights is None:
+            fights = SIMULATE_FIGHTS if target_error is None else MAX_FIGHTS
+        job = Job((self._scenario,), self.seed, detail)
+        with self._runner() as runner:
+            return simulate(runner, job, self._name(), fights, target_error)
+
+    def compare(self, *variants: Texts, fights: int = COMPARE_FIGHTS) -> Comparison:
+        """Set variants beside the fight as it is. Each is one change, or a list of them."""
+        named = {" & ".join(_texts(each)): parse_changes(each) for each in variants}
+        with self._runner() as runner:
+            return compare(runner, self._scenario, named, self._name(), self.seed, fights)
+
+    def weights(
+        self,
+        of: str = "party",
+        stats: Texts = (),
+        *,
+        step: int | None = None,
+        fights: int = WEIGHTS_FIGHTS,
+    ) -> Weights:
+        """What one point of each stat is worth, on a side or on one kind of creature."""
+        with self._runner() as runner:
+            name = self._name()
+            return weigh(runner, self._scenario, of, _texts(stats), step, name, self.seed, fights)
+
+    def sweep(self, vary: Mapping[str, Sequence[int]], *, fights: int = SWEEP_FIGHTS) -> Sweep:
+        """Try one or two things at each of their values, as {"goblin.max_hp": range(40, 101)}."""
+        with self._runner() as runner:
+            return sweep(runner, self._scenario, vary, self._name(), self.seed, fights)
+
+    def tune(
+        self,
+        vary: str,
+        win_rate: float,
+        *,
+        between: tuple[int, int] | None = None,
+        fights: int = TUNE_FIGHTS,
+    ) -> Tuning:
+        """The value of such as "goblin.max_hp" or "foes.count" that comes nearest a win rate."""
+        with self._runner() as runner:
+            tuner = Tuner(runner, self._scenario, vary, win_rate, self.seed, fights)
+            return tuner.tune(self._name(), between)
+
+    def test(self, *expectations: str) -> Verdict:
+        """Check the pack's expectations, or only these. The seed is 0 unless one was given."""
+        with self._runner() as runner:
+            seed = self.seed if self._seeded else 0
+            return check(runner, expectations, self._scenario.changes, seed)
+
+    def replay(self, trial: int) -> list[FightResult]:
+        """One trial again, with its events: a result for each of its fights."""
+        if not 0 <= trial < MAX_FIGHTS:
+            raise DelvekitError(f"There is no trial {trial}. They are numbered from 0.")
+        return self._scenario.stage(self.pack).play(self.seed, trial, True, None).fights
+
+    def stop(self) -> None:
+        """Have the running experiment return what it has. Any thread may call this."""
+        self._halt.set()
+
+    def _name(self) -> str:
+        scenario = self._scenario
+        fights = scenario.fights(self.pack)
+        name = ", then ".join(each.name for each in fights)
+        if scenario.foes:
+            return f"{', '.join(scenario.party) or 'The party'} against {', '.join(scenario.foes)}"
+        return f"{name}, with {', '.join(scenario.party)}" if scenario.party else name
+
+    @contextmanager
+    def _runner(self) -> Iterator[Runner]:
+        try:
+            with Runner(
+                self.pack,
+                jobs=self._jobs,
+                scheduler=self._scheduler,
+                progress=self._progress,
+                time_limit=self._time_limit,
+                halt=self._halt,
+            ) as runner:
+                yield runner
+        finally:
+            self._halt.clear()
+
+
+def _texts(texts: Texts | None) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts or ())

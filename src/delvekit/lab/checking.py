@@ -1,0 +1,92 @@
+"""Holding a pack to the expectations that are written in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from delvekit.errors import DelvekitError, unknown
+from delvekit.lab.batches import Job
+from delvekit.lab.changes import Change
+from delvekit.lab.estimates import Estimate
+from delvekit.lab.runner import Run, Runner
+from delvekit.lab.scenario import Scenario
+from delvekit.packs.expectations import SHARES, Expectation
+
+FIRST_LOOK = 250
+_CLEAR = 1.7  # Looking several times gives luck several chances, so this many intervals must fit.
+
+
+@dataclass(frozen=True)
+class Check:
+    """One figure of one expectation. It passes if its estimate is in the range."""
+
+    expectation: str
+    description: str
+    figure: str
+    min: float | None
+    max: float | None
+    measured: Estimate
+    fights: int
+    passed: bool
+    close: bool
+    """An end of the range is within the interval, so another seed might turn the verdict."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    seed: int
+    complete: bool
+    passed: bool
+    checks: list[Check]
+
+
+def check(runner: Runner, ids: Sequence[str], changes: tuple[Change, ...], seed: int) -> Verdict:
+    written = runner.pack.expectations
+    if not written:
+        raise DelvekitError(
+            "The pack has no expectations. Add such as [expectations.ambush] with "
+            'encounter = "ambush" and win_rate = { min = 70, max = 85 }.'
+        )
+    for id in ids:
+        if id not in written:
+            raise unknown("expectation", id, written)
+    checks: list[Check] = []
+    for id in ids or written:
+        each = written[id]
+        scenario = Scenario(each.encounters, each.party, each.foes, each.mode, None, changes)
+        run = runner.play(Job((scenario,), seed), min(FIRST_LOOK, each.fights))
+        while run.issued < each.fights and not runner.stopped:
+            if not any(_close(each, figure, run, _CLEAR) for figure in each.ranges):
+                break
+            runner.extend(run, min(2 * run.issued, each.fights))
+        if runner.stopped:
+            break
+        checks += [_judge(each, figure, run) for figure in each.ranges]
+    passed = not runner.stopped and all(each.passed for each in checks)
+    return Verdict(seed, not runner.stopped, passed, checks)
+
+
+def _close(expectation: Expectation, figure: str, run: Run, widths: float) -> bool:
+    """Whether an end of the range that could be passed is within so many intervals."""
+    found = run.totals[0].mean(figure)
+    low = found.estimate - widths * (found.estimate - found.low)
+    high = found.estimate + widths * (found.high - found.estimate)
+    least, most = expectation.ranges[figure]
+    ends = (least or None, None if figure in SHARES and most == 1 else most)
+    return any(end is not None and low <= end <= high for end in ends)
+
+
+def _judge(expectation: Expectation, figure: str, run: Run) -> Check:
+    (totals,), (least, most) = run.totals, expectation.ranges[figure]
+    found = totals.mean(figure)
+    return Check(
+        expectation.id,
+        expectation.description,
+        figure,
+        least,
+        most,
+        found,
+        totals.trials,
+        passed=(least or 0) <= found.estimate <= (inf if most is None else most),
+        close=_close(expectation, figure, run, 1),
+    )

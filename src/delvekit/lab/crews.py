@@ -1,0 +1,74 @@
+"""Workers: this machine's cores, or a Dask cluster, behind one `Executor`."""
+
+import signal
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from delvekit.errors import DelvekitError
+
+CONNECT_SECONDS = 10
+_IDLE_SECONDS = 20  # Processes stay this long for the next run, since starting one is slow.
+
+
+@dataclass(frozen=True)
+class Crew:
+    executor: Executor
+    size: int
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container are fewer than the machine's."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Crew]:
+    """Unlike the standard library's, these do not import the user's script again."""
+    import loky
+
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
+    executor = loky.get_reusable_executor(
+        count, timeout=_IDLE_SECONDS, initializer=signal.signal, initargs=ignore_ctrl_c
+    )
+    try:
+        wait([executor.submit(int)])
+        yield Crew(executor, count)
+    except KeyboardInterrupt:
+        executor.shutdown(kill_workers=True)
+        raise
+    except BrokenExecutor as error:
+        raise DelvekitError(
+            "A worker process ended early, perhaps for lack of memory. Try fewer --jobs."
+        ) from error
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Crew]:
+    """The scheduler gives the work of a worker that dies to another."""
+    try:
+        import distributed
+    except ImportError:
+        raise DelvekitError('--scheduler needs Dask: pip install "delvekit[dask]".') from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DelvekitError(
+            f'No Dask scheduler answers at "{address}". Give such as tcp://10.0.0.5:8786.'
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise DelvekitError(
+                f"The scheduler has no workers. Start some: dask worker {address}"
+            ) from None
+        try:
+            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (OSError, ImportError, distributed.KilledWorker) as error:
+            raise DelvekitError(
+                f"The cluster failed: {error}. Each of its machines needs this version of Delvekit."
+            ) from error

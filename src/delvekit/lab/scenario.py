@@ -1,0 +1,92 @@
+"""What is to be fought, as plain data that a worker can set up for itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from delvekit.battlemap import MODES, BattleMap
+from delvekit.combat import FightResult, Ledger
+from delvekit.dice import Rolls
+from delvekit.errors import DelvekitError, LimitError, unknown
+from delvekit.lab.changes import Cast, Change, change_pack
+from delvekit.lab.trials import OnMap, Stage, Wave
+from delvekit.model import Actor, Encounter, Roster
+from delvekit.packs import Pack
+
+MAX_IN_A_ROW = 100
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One fight, or several in a row without rest. The party is that of the first to have one."""
+
+    encounters: tuple[str, ...] = ()
+    party: tuple[str, ...] = ()
+    foes: tuple[str, ...] = ()
+    mode: str = "turns"
+    map: str | None = None
+    changes: tuple[Change, ...] = ()
+
+    def changed(self, *changes: Change) -> "Scenario":
+        return replace(self, changes=self.changes + changes)
+
+    def fights(self, pack: Pack) -> list[Encounter]:
+        """The encounters in order, each with the one party, before any change to the cast."""
+        party, foes = self.party or None, self.foes or None
+        if len(self.encounters) <= 1:
+            return [pack.encounter(*self.encounters, party=party, foes=foes)]
+        if foes:
+            raise DelvekitError("Fights in a row each have their own foes. Leave out --foes.")
+        if (count := len(self.encounters)) > MAX_IN_A_ROW:
+            raise LimitError(f"That is {count} fights in a row: the limit is {MAX_IN_A_ROW}.")
+        anyone = list(pack.creatures)[:1]
+        ids = [pack.encounter(id, party=anyone).id for id in self.encounters]
+        leading = next((id for id in ids if pack.encounters[id].party), ids[0])
+        lead = pack.encounter(leading, party=party)
+        return [
+            replace(pack.encounters[id], party=lead.party, formation=lead.formation) for id in ids
+        ]
+
+    def cast(self, pack: Pack) -> Cast:
+        pack = change_pack(pack, self.changes)
+        fights = self.fights(pack)
+        cast = Cast(pack, [fights[0].party, *(each.foes for each in fights)])
+        for change in self.changes:
+            if not change.in_pack:
+                cast.change(change)
+        return cast
+
+    def stage(self, pack: Pack) -> Stage:
+        cast = self.cast(pack)
+        party, *foes = cast.lineups
+        waves = [
+            Wave(len(lineup), (fight.formation, fight.foe_formation), self._map(cast.pack, fight))
+            for fight, lineup in zip(self.fights(cast.pack), foes, strict=True)
+        ]
+        return Stage(Roster(party, [creature for lineup in foes for creature in lineup]), waves)
+
+    def _map(self, pack: Pack, fight: Encounter) -> OnMap | None:
+        if self.mode == "turns":
+            if self.map is not None:
+                raise DelvekitError(
+                    "A fight in plain turns has no map. Add --mode grid or --mode realtime."
+                )
+            return None
+        if self.mode not in MODES:
+            raise unknown("mode", self.mode, ["turns", *MODES])
+        name = self.map or fight.map
+        if name and name not in pack.maps:
+            raise unknown("map", name, pack.maps)
+        return partial(_fight_on, self.mode, pack.maps.get(name))
+
+
+def _fight_on(
+    mode: str,
+    map: BattleMap | None,
+    party: Sequence[Actor],
+    foes: Sequence[Actor],
+    rolls: Rolls,
+    explain: bool,
+    ledger: Ledger | None,
+) -> FightResult:
+    return MODES[mode](party, foes, rolls, map, explain=explain, ledger=ledger).run()

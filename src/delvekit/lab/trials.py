@@ -1,0 +1,249 @@
+"""Playing trials and counting how they end. This is the lab's inner loop, and is compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from delvekit.combat import Fight, FightResult, Ledger, Resolver
+from delvekit.dice import Rolls, SeededRolls
+from delvekit.model import Actor, Roster
+
+WHOLE: Final = 10_000  # Shares are counted in these parts, so that all sums are exact.
+BANDS: Final = 10
+
+Key = tuple[str | int, ...]
+OnMap = Callable[[list[Actor], list[Actor], Rolls, bool, Ledger | None], FightResult]
+
+
+class Wave:
+    """One of the fights in a row: how many foes it has, and how it is fought."""
+
+    def __init__(self, size: int, formations: tuple[str, str], on_map: OnMap | None) -> None:
+        self.size = size
+        self.formations = formations
+        self.on_map = on_map
+
+    def fight(
+        self,
+        party: list[Actor],
+        foes: list[Actor],
+        rolls: Rolls,
+        explain: bool,
+        ledger: Ledger | None,
+    ) -> FightResult:
+        if self.on_map is not None:
+            return self.on_map(party, foes, rolls, explain, ledger)
+        formations = self.formations
+        fight = Fight(party, foes, rolls, formations=formations, explain=explain, ledger=ledger)
+        return fight.run()
+
+
+class Trial:
+    """One party's run at the foes of every wave, up to the first fight that it does not win."""
+
+    def __init__(
+        self, number: int, party: list[Actor], foes: list[Actor], fights: list[FightResult]
+    ) -> None:
+        self.number = number
+        self.party = party
+        self.foes = foes
+        self.fights = fights
+
+
+class Stage:
+    """A scenario that is ready to play. The roster's foes are those of each wave in turn."""
+
+    def __init__(self, roster: Roster, waves: list[Wave]) -> None:
+        self.roster = roster
+        self.waves = waves
+
+    def play(self, seed: int, number: int, explain: bool, ledger: Ledger | None) -> Trial:
+        rolls = SeededRolls(seed, number)
+        party, foes = self.roster.muster(rolls)
+        fights: list[FightResult] = []
+        first = 0
+        for wave in self.waves:
+            if fights:
+                if fights[-1].winner != "party":
+                    break
+                for actor in party:
+                    Resolver(rolls).end_effects(actor, ("rounds", "fight"))
+            last = first + wave.size
+            fights.append(wave.fight(party, foes[first:last], rolls, explain, ledger))
+            first = last
+        return Trial(number, party, foes, fights)
+
+
+class Figure:
+    """The sums from which one figure's mean, and its distance from another's, are worked out."""
+
+    def __init__(self) -> None:
+        self.latest = 0
+        self.total = 0
+        self.squares = 0
+        self.gaps = 0  # squared differences from the baseline in the same trial
+
+    def add(self, value: int) -> None:
+        self.latest = value
+        self.total += value
+        self.squares += value * value
+
+    def pair(self, baseline: Figure) -> None:
+        gap = self.latest - baseline.latest
+        self.gaps += gap * gap
+
+
+class Fate:
+    """How one actor ends up."""
+
+    def __init__(self) -> None:
+        self.deaths = 0
+        self.hp = Figure()
+
+
+class Tally:
+    """Whole-number sums over trials, which come to the same however the trials are divided."""
+
+    def __init__(self) -> None:
+        self.trials = 0
+        self.attacks = 0
+        self.draws = 0
+        self.wins = Figure()
+        self.rounds = Figure()
+        self.deaths = Figure()
+        self.hp_left = Figure()
+        self.mp_left = Figure()
+        self.fates: list[Fate] = []
+        self.by_rounds: dict[int, int] = {}
+        self.by_deaths: dict[int, int] = {}
+        self.by_hp_left: dict[int, int] = {}
+        self.by_fights_won: dict[int, int] = {}
+        self.worst = -1
+        self.worst_score = 0
+
+    def record(self, trial: Trial) -> None:
+        rounds = 0
+        for fight in trial.fights:
+            rounds += fight.rounds
+            self.attacks += fight.attacks
+        winner = trial.fights[-1].winner
+        won = 1 if winner == "party" else 0
+        drawn = 1 if winner == "draw" else 0
+        deaths = 0
+        for actor in trial.party:
+            if actor.hp == 0:
+                deaths += 1
+        hp_left = self._hp_left(trial.party, 0)
+        foes_hp_left = self._hp_left(trial.foes, len(trial.party))
+
+        self.trials += 1
+        self.draws += drawn
+        self.wins.add(won)
+        self.rounds.add(rounds)
+        self.deaths.add(deaths)
+        self.hp_left.add(hp_left)
+        self.mp_left.add(_mp_left(trial.party))
+        _count(self.by_rounds, rounds)
+        _count(self.by_deaths, deaths)
+        _count(self.by_hp_left, (hp_left * BANDS + WHOLE - 1) // WHOLE)
+        _count(self.by_fights_won, len(trial.fights) - 1 + won)
+
+        # Any loss is worse than any draw, and that than any win. HP left settles the rest.
+        score = (2 * won + drawn) * 3 * WHOLE + hp_left - foes_hp_left
+        if self.worst < 0 or score < self.worst_score:
+            self.worst, self.worst_score = trial.number, score
+
+    def _hp_left(self, side: list[Actor], place: int) -> int:
+        """Record each actor's fate, and return the side's share of its HP."""
+        left = most = 0
+        for actor in side:
+            if place == len(self.fates):
+                self.fates.append(Fate())
+            fate = self.fates[place]
+            fate.hp.add(actor.hp)
+            if actor.hp == 0:
+                fate.deaths += 1
+            left += actor.hp
+            most += actor.max_hp
+            place += 1
+        return _share(left, most)
+
+    def pair(self, baseline: Tally) -> None:
+        """Note how the latest trial differed from the baseline's."""
+        self.wins.pair(baseline.wins)
+        self.rounds.pair(baseline.rounds)
+        self.deaths.pair(baseline.deaths)
+        self.hp_left.pair(baseline.hp_left)
+        self.mp_left.pair(baseline.mp_left)
+
+    def sums(self) -> dict[Key, int]:
+        """Everything that can be added to another tally's, as plain data."""
+        sums: dict[Key, int] = {
+            ("trials",): self.trials,
+            ("attacks",): self.attacks,
+            ("draws",): self.draws,
+        }
+        figures = {
+            "win_rate": self.wins,
+            "rounds": self.rounds,
+            "deaths": self.deaths,
+            "hp_left": self.hp_left,
+            "mp_left": self.mp_left,
+        }
+        for name, figure in figures.items():
+            sums["total", name] = figure.total
+            sums["squares", name] = figure.squares
+            sums["gaps", name] = figure.gaps
+        for place, fate in enumerate(self.fates):
+            sums["died", place] = fate.deaths
+            sums["total", place] = fate.hp.total
+            sums["squares", place] = fate.hp.squares
+        spreads = {
+            "rounds": self.by_rounds,
+            "deaths": self.by_deaths,
+            "hp_left": self.by_hp_left,
+            "fights_won": self.by_fights_won,
+        }
+        for name, counts in spreads.items():
+            for value, count in counts.items():
+                sums["spread", name, value] = count
+        return sums
+
+
+def _count(counts: dict[int, int], value: int) -> None:
+    counts[value] = counts.get(value, 0) + 1
+
+
+def _share(left: int, most: int) -> int:
+    return 0 if left == 0 else max(1, (left * WHOLE + most // 2) // most)
+
+
+def _mp_left(party: list[Actor]) -> int:
+    ruleset = party[0].ruleset
+    place = ruleset.pool_places.get("mp", -1)
+    left = most = 0
+    if place >= 0:
+        for actor in party:
+            left += actor.pools[place]
+    if left > 0:
+        for actor in party:
+            most += max(actor.pools[place], actor.pool_maximum("mp"))
+    return _share(left, most)
+
+
+def play_trials(
+    stages: list[Stage],
+    tallies: list[Tally],
+    seed: int,
+    start: int,
+    stop: int,
+    ledger: Ledger | None,
+) -> None:
+    """Play each trial on every stage with the same dice. The first stage is the baseline."""
+    for number in range(start, stop):
+        for place in range(len(stages)):
+            tally = tallies[place]
+            tally.record(stages[place].play(seed, number, False, ledger))
+            if place > 0:
+                tally.pair(tallies[0])
