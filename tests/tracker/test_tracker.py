@@ -93,6 +93,12 @@ def test_previews_are_exact_and_use_nothing_up(table):
     assert table[ANN].effects
 
 
+def test_a_preview_takes_a_command_as_json_too(table):
+    assert table.odds({"type": "attack", "attacker": ANN, "target": CUR}).hit == Fraction(3, 5)
+    with pytest.raises(DelvekitError, match="save or check"):
+        table.chance({"type": "undo"})
+
+
 def test_the_forecast_takes_the_fight_up_where_it_stands(table):
     table("add", creature="goblin", faction="neutral", initiative=4)
     table.turns(7)

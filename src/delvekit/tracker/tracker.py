@@ -25,6 +25,8 @@ from delvekit.tracker.views import Event, PlayerView, View
 MAX_IMPORTS = 50
 PLAYER_LOG_LINES = 50
 
+Json = Mapping[str, Any]
+
 _HANDLERS: dict[type, Callable[[Referee, Any], None]] = {
     commands.Add: roster.add,
     commands.AddEncounter: roster.add_encounter,
@@ -78,7 +80,7 @@ class Tracker:
 
     # Commands
 
-    def send(self, command: Command | Mapping[str, Any]) -> tuple[Event, ...]:
+    def send(self, command: Command | Json) -> tuple[Event, ...]:
         """Carry out a command, given as a model or in its JSON form, and return its events."""
         command = read_command(command)
         since = len(self._log.entries)
@@ -212,21 +214,23 @@ class Tracker:
 
     # Previews, which change nothing and use nothing up
 
-    def odds(self, attack: commands.Attack) -> combat.Odds:
+    def odds(self, command: commands.Attack | Json) -> combat.Odds:
         """The exact odds of an attack's first strike."""
+        attack = _read_as(command, commands.Attack)
         attacker, target = self._board.get(attack.attacker), self._board.get(attack.target)
         return combat.odds(attacker.actor, target.actor, attack.action)
 
-    def chance(self, test: commands.Save | commands.Check) -> Fraction:
+    def chance(self, command: commands.Save | commands.Check | Json) -> Fraction:
         """The exact chance of passing a save or a check."""
-        return previews.chance(self._board, test)
+        return previews.chance(self._board, _read_as(command, commands.Save, commands.Check))
 
-    def spread(self, command: commands.Damage | commands.Heal) -> dict[int, Fraction]:
+    def spread(self, command: commands.Damage | commands.Heal | Json) -> dict[int, Fraction]:
         """The exact chance of each number of HP that would be lost, or regained."""
-        return previews.spread(self._board, command)
+        return previews.spread(self._board, _read_as(command, commands.Damage, commands.Heal))
 
-    def dice(self, command: Command) -> tuple[str, ...]:
+    def dice(self, command: Command | Json) -> tuple[str, ...]:
         """The dice to throw for a command's `rolls`, in order, supposing that an attack hits."""
+        command = read_command(command)
         prompter = previews.Prompter(self.pack.ruleset.to_hit.under)
         try:
             if hasattr(command, "rolls"):
@@ -273,6 +277,14 @@ def _carry_out(board: Board, command: Command, rolls: Rolls, step: int) -> Refer
     _HANDLERS[type(command)](referee, command)
     referee.report()
     return referee
+
+
+def _read_as(data: Command | Json, *kinds: type[Command]) -> Any:
+    command = read_command(data)
+    if not isinstance(command, kinds):
+        wanted = " or ".join(kind.model_fields["type"].default for kind in kinds)
+        raise DelvekitError(f'This preview is of {wanted}, and not of "{command.type}".')
+    return command
 
 
 def _resume(name: str, text: str) -> Command:
