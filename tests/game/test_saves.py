@@ -190,6 +190,25 @@ def test_a_save_whose_pack_has_lost_something_names_it(saved, path, what, id):
     assert f'no longer has the {what} "{id}"' in str(refusal_to_open(path, edited))
 
 
+def test_a_save_outlives_edits_of_its_pack_even_a_fight_put_underfoot(saved, path, burrow):
+    for command in (commands.Enter(), commands.Move(), commands.Move()):
+        saved.send(command)
+    saved.close()
+    top = saved.pack.source.data["floors"]["top"]
+    edited = burrow(
+        floors={
+            "top": {
+                "map": top["map"].replace("<       c", "<   c   o"),
+                "legend": {"o": {"encounter": "ogre"}},
+            }
+        },
+        classes={"fighter": {"per_level": {"max_hp": 2}}},
+    )
+    with SavedGame.open(path, edited) as again:
+        assert (again.game.view.maze().x, again.game.view.party()[0].hp) == (1, 12)
+        again.send({"type": "move", "way": "back"})
+
+
 def test_a_save_of_another_campaign_says_so(saved, path):
     saved.close()
     assert 'a game of "The Burrow"' in str(refusal_to_open(path, load()))

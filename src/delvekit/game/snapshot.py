@@ -7,7 +7,7 @@ from delvekit.city import Market
 from delvekit.combat import dump_fight, load_fight
 from delvekit.dice import AverageRolls
 from delvekit.game.state import Battle, Remains, State
-from delvekit.maze import Explorer
+from delvekit.maze import Explorer, Feature
 from delvekit.maze.knowledge import restore_place
 from delvekit.model import (
     Actor,
@@ -116,6 +116,8 @@ def load(pack: Pack, campaign: Campaign, parts: Parts) -> State:
         fight = load_fight(battle["fight"], state.party + foes, AverageRolls())
         habits = {who: (action, target) for who, (action, target) in battle["habits"].items()}
         state.battle = Battle(fight, battle["loot"], list(battle["purses"]), habits)
+    elif state.place == "maze" and state.explorer.feature is Feature.GUARD:
+        state.explorer.retreat()  # An edit of the pack has put a fight where the party stands.
     return state
 
 
