@@ -43,6 +43,7 @@ def extensions() -> list[Extension]:
         for path in Path("src/delvekit", package).glob("*.py")
         if path.stem not in ("__init__", *LEFT_PURE.get(package, ()))
     )
+    modules.append("src/delvekit/lab/trials.py")
     # The edges' libraries are absent from a build environment, and are not being compiled.
     leave_the_rest = ["--follow-imports=silent", "--ignore-missing-imports"]
     try:

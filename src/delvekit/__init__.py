@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from delvekit.dice import GivenRolls, Rolls, SeededRolls, parse_dice
     from delvekit.errors import DelvekitError, LimitError, PackError, Refusal
     from delvekit.game import Game, narrate
+    from delvekit.lab import Estimate, Lab, Simulation
     from delvekit.model import Actor, Item
     from delvekit.packs import Pack, load, loads
     from delvekit.saves.game import SavedGame
@@ -39,6 +40,7 @@ _HOMES = {
     "tracker": "Tracker",
     "dice": "GivenRolls Rolls SeededRolls parse_dice",
     "errors": "DelvekitError LimitError PackError Refusal",
+    "lab": "Estimate Lab Simulation",
     "model": "Actor Item",
     "packs": "Pack load loads",
     "stats": "Breakdown World",
@@ -49,6 +51,7 @@ __all__ = [
     "AttackResult",
     "Breakdown",
     "DelvekitError",
+    "Estimate",
     "Event",
     "Fight",
     "FightResult",
@@ -56,6 +59,7 @@ __all__ = [
     "GivenRolls",
     "GridFight",
     "Item",
+    "Lab",
     "LimitError",
     "Odds",
     "Pack",
@@ -66,6 +70,7 @@ __all__ = [
     "SavedGame",
     "SavedTracker",
     "SeededRolls",
+    "Simulation",
     "Tracker",
     "Turn",
     "World",
