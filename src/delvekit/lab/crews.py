@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 
 from delvekit.errors import DelvekitError
 
@@ -50,7 +51,7 @@ def processes(count: int) -> Iterator[Crew]:
 def cluster(address: str) -> Iterator[Crew]:
     """The scheduler gives the work of a worker that dies to another."""
     try:
-        import distributed
+        distributed = import_module("distributed")
     except ImportError:
         raise DelvekitError('--scheduler needs Dask: pip install "delvekit[dask]".') from None
     try:

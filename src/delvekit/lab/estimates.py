@@ -25,7 +25,7 @@ class Estimate:
 
     def within(self, least: float = 0.0, most: float = inf) -> "Estimate":
         """The same, less the part of the interval that is impossible."""
-        return Estimate(self.estimate, max(self.low, least), min(self.high, most))
+        return Estimate(self.estimate, max(self.low, float(least)), min(self.high, float(most)))
 
 
 def proportion(count: int, trials: int) -> Estimate:

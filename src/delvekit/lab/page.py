@@ -34,14 +34,14 @@ class Dot:
 
 def marks(table: Table) -> list[Mark | None]:
     """Each row's plotted figure, on one scale."""
-    values = [figure and figure.value for figure in table.plotted()]
+    values = [figure.value if figure else None for figure in table.plotted()]
     least = min([0, *(value.low for value in values if value)])
     span = max([0, *(value.high for value in values if value)]) - least or 1
 
     def place(number: float) -> float:
         return round(100 * (number - least) / span, 2)
 
-    return [v and Mark(place(v.estimate), place(v.low), place(v.high), place(0)) for v in values]
+    return [Mark(*map(place, (v.estimate, v.low, v.high, 0))) if v else None for v in values]
 
 
 def dots(table: Table) -> list[Dot]:

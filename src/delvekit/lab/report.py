@@ -114,10 +114,13 @@ def _wide(table: Table) -> list[list[str | float]]:
         3 if any(isinstance(row[column], Figure) for row in table.rows) else 1
         for column in range(len(table.columns))
     ]
-    header = [[name, f"{name} low", f"{name} high"] for name in table.columns]
+    lines: list[list[list[str | float]]] = [
+        [[name, f"{name} low", f"{name} high"] for name in table.columns],
+        *([_numbers(cell) for cell in row] for row in table.rows),
+    ]
     return [
         [part for parts, width in zip(line, widths, strict=True) for part in parts[:width]]
-        for line in (header, *([_numbers(cell) for cell in row] for row in table.rows))
+        for line in lines
     ]
 
 

@@ -117,13 +117,14 @@ def sweep(
         ends = {path: axis[corner] for path, axis in zip(vary, axes, strict=True)}
         _with(scenario, ends).stage(runner.pack)
     runner.expected = fights * prod(map(len, axes))
-    points = []
+    points: list[Point] = []
     for values in product(*axes):
         job = Job((_with(scenario, dict(zip(vary, values, strict=True))),), seed)
-        points.append(_point(values, runner.play(job, fights)))
+        point = _point(values, runner.play(job, fights))
         if runner.stopped:
-            break
-    return Sweep(name, seed, not runner.stopped, list(vary), points)
+            return Sweep(name, seed, False, list(vary), points or [point])
+        points.append(point)
+    return Sweep(name, seed, True, list(vary), points)
 
 
 class Tuner:
@@ -143,7 +144,7 @@ class Tuner:
         self.runs: dict[int, Run] = {}
 
     def tune(self, name: str, between: tuple[int, int] | None) -> Tuning:
-        start, least, most = _bounds(self.scenario, self.runner.pack, self.vary)
+        start, least, most = bounds(self.scenario, self.runner.pack, self.vary)
         if between is not None:
             least, most = sorted(between)
         start = min(max(start, least), most)
@@ -179,7 +180,6 @@ class Tuner:
         while any(end != edge for end, edge in reached.items()) and not self.runner.stopped:
             for end, edge in list(reached.items()):
                 value = max(start - step, least) if end == least else min(start + step, most)
-                value = least if least == most else value
                 if value != edge and not self._possible(value):
                     del reached[end]
                     value = self._last_possible(edge, value)
@@ -226,13 +226,8 @@ class Tuner:
         return self.runs[value].totals[0].mean("win_rate")
 
 
-def present_value(scenario: Scenario, pack: Pack, path: str) -> int:
-    """What a path has now. Where several creatures differ, it is their mean."""
-    return _bounds(scenario, pack, path)[0]
-
-
-def _bounds(scenario: Scenario, pack: Pack, path: str) -> tuple[int, int, int]:
-    """A path's present value, and the least and the most that are worth trying."""
+def bounds(scenario: Scenario, pack: Pack, path: str) -> tuple[int, int, int]:
+    """A path's present value (the mean, where creatures differ), and the ends worth trying."""
     cast = scenario.cast(pack)
     vocabulary = cast.pack.ruleset.vocabulary
     least: int | None = 0

@@ -77,7 +77,7 @@ def _simulation(result: Simulation) -> Report:
         tables.append(
             _histogram("Fights won in a row", "Won", histograms["fights_won"], result.fights)
         )
-    fates = [
+    fates: list[list[Cell]] = [
         [fate.side, fate.name, _share(fate.dies), Figure(fate.hp_left), f"of {fate.max_hp}"]
         for fate in result.combatants
     ]

@@ -1,0 +1,19 @@
+"""The Lab: experiments on any fight of the pack. Nothing here is ever saved."""
+
+from pathlib import Path
+
+from nicegui import ui
+
+from delvekit.lab.page import STYLE
+from delvekit.web.lab.workbench import Workbench
+from delvekit.web.site import Site
+from delvekit.web.widgets import frame
+
+
+def mount(site: Site) -> None:
+    @ui.page("/lab")
+    def lab() -> None:
+        ui.add_css(STYLE)
+        ui.add_css(Path(__file__).with_name("lab.css"))
+        with frame("Lab"):
+            Workbench(site.pack)
