@@ -1,12 +1,14 @@
 """Files as people really save them, and writes that never lose one."""
 
 import codecs
+import csv
 import errno
+import io
 import os
 import re
 import secrets
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +25,9 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u201c\u201d\u201e", '"')
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
 )
+
+# A spreadsheet runs a CSV cell that starts like this as a formula, unless an apostrophe leads.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 _CAUSES = {
     errno.ENOENT: "there is no such file or folder. Check the path",
@@ -52,11 +57,13 @@ def read_bytes(path: StrPath) -> bytes:
     try:
         with Path(path).open("rb") as file:
             check_size(os.fstat(file.fileno()).st_size, path)
-            data = file.read(MAX_FILE_BYTES + 1)  # A pipe does not know its size.
+            data = bytearray()
+            while chunk := file.read(2**20):  # A pipe does not know its size.
+                data += chunk
+                check_size(len(data), path)
     except OSError as error:
         raise os_error(path, error, "read") from error
-    check_size(len(data), path)
-    return data
+    return bytes(data)
 
 
 def read_text(path: StrPath) -> str:
@@ -91,6 +98,21 @@ def plain(text: str) -> str:
 def slug(name: str) -> str:
     """The id for a name: lower case, with hyphens between its words."""
     return "-".join(re.findall(r"[^\W_]+", plain(name).lower().replace("'", "")))
+
+
+def csv_bytes(rows: Iterable[Sequence[str | float]], delimiter: str = ",") -> bytes:
+    """A CSV file for a spreadsheet, in which text that starts like a formula stays text."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")  # Without a BOM, Excel garbles accents.
+
+
+def csv_text(cell: str) -> str:
+    """The text of a cell that `csv_bytes` wrote."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def write_text(path: StrPath, text: str, *, overwrite: bool = False) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from delvekit.files import StrPath
-from delvekit.packs import campaign, floors, maps
+from delvekit.packs import campaign, expectations, floors, maps
 from delvekit.packs.builders import actions, bonuses, things
 from delvekit.packs.builders.rules import Tactics, build_ruleset
 from delvekit.packs.content import Catalog, Content, WoundFunction
@@ -21,7 +21,7 @@ BUNDLED = Path(__file__).parent / "bundled" / "campaign"
 RULESETS: tuple[str, ...] = get_args(RulesetName)
 
 
-class PackSpec(campaign.Sections, maps.Sections, floors.Sections, CoreSpec):
+class PackSpec(expectations.Sections, campaign.Sections, maps.Sections, floors.Sections, CoreSpec):
     """A Delvekit pack, or one file of it."""
 
 
@@ -62,9 +62,10 @@ class Source:
         _build_core(spec, content)
         maze = floors.build(spec, content)
         battle_maps = maps.build(spec, content)
-        game = campaign.build(spec, content, maze) if hasattr(campaign, "build") else None
+        game = campaign.build(spec, content, maze)
+        expected = expectations.build(spec, content)
         report.raise_errors()
-        return Pack(self, content, maze, battle_maps, game)
+        return Pack(self, content, maze, battle_maps, game, expected)
 
     def _all_layers(self) -> tuple[Layer, ...]:
         named = [layer.data["ruleset"] for layer in self.layers if "ruleset" in layer.data]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, over
 from delvekit import model
 from delvekit.battlemap import MODES, BattleMap, GridFight, RealtimeFight
 from delvekit.combat import Fight
-from delvekit.dice import Rolls, SeededRolls
+from delvekit.dice import Rolls, rolls_from
 from delvekit.errors import DelvekitError, Problem, unknown
 from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
 from delvekit.packs.builders import actions, bonuses, things
@@ -29,6 +28,7 @@ from delvekit.stats import RandomSet, World
 if TYPE_CHECKING:
     from delvekit.maze import Maze
     from delvekit.packs.campaign import Campaign
+    from delvekit.packs.expectations import Expectation
     from delvekit.packs.loading import Source
 
 S = TypeVar("S", bound=Spec)
@@ -60,6 +60,7 @@ class Pack:
         floors: Maze,
         maps: Mapping[str, BattleMap],
         campaign: Campaign | None,
+        expectations: Mapping[str, Expectation],
     ) -> None:
         self.source = source
         self.content = content
@@ -75,6 +76,7 @@ class Pack:
         self.floors = floors
         self.maps = maps
         self.campaign = campaign
+        self.expectations = expectations
 
     @cached_property
     def warnings(self) -> list[Problem]:
@@ -96,11 +98,11 @@ class Pack:
         world: World | None = None,
     ) -> Actor:
         """A new actor at full health, with its random bonuses rolled."""
-        return model.spawn(self.creature(id), _rolls(seed, rolls), name, world)
+        return model.spawn(self.creature(id), rolls_from(seed, rolls), name, world)
 
     def item(self, id: str, *, seed: int | None = None, rolls: Rolls | None = None) -> Item:
         """A new item, with its random bonuses rolled."""
-        return Item.make(_find("item", id, self.items), _rolls(seed, rolls))
+        return Item.make(_find("item", id, self.items), rolls_from(seed, rolls))
 
     def lineup(self, lineup: Lineup) -> list[Creature]:
         """A creature for each individual in such as "owlbear, 2 orc"."""
@@ -120,7 +122,7 @@ class Pack:
         world: World | None = None,
     ) -> list[Actor]:
         """New actors, numbered where several have one name."""
-        return model.muster(self.lineup(lineup), _rolls(seed, rolls), world)
+        return model.muster(self.lineup(lineup), rolls_from(seed, rolls), world)
 
     def encounter(
         self, id: str | None = None, *, party: Lineup | None = None, foes: Lineup | None = None
@@ -184,7 +186,7 @@ class Pack:
         """
         if mode != "turns" and mode not in MODES:
             raise unknown("mode", mode, ["turns", *MODES])
-        found, rolls = self.encounter(encounter, party=party, foes=foes), _rolls(seed, rolls)
+        found, rolls = self.encounter(encounter, party=party, foes=foes), rolls_from(seed, rolls)
         ground = _find("map", name, self.maps) if (name := map or found.map) else None
         sides = model.Roster(found.party, found.foes, world).muster(rolls)
         if mode == "turns":
@@ -235,9 +237,3 @@ def _find(what: str, name: str, table: Mapping[str, T]) -> T:
     if (id := identify(name, table)) not in table:
         raise unknown(what, name, table)
     return table[id]
-
-
-def _rolls(seed: int | None, rolls: Rolls | None) -> Rolls:
-    if rolls is not None:
-        return rolls
-    return SeededRolls(secrets.randbits(64) if seed is None else seed)

@@ -1,12 +1,18 @@
 """The JSON Schema of a pack's file."""
 
+import ast
+import inspect
 import json
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from delvekit.packs.loading import PackSpec
+from delvekit.packs.spec import Spec
 from delvekit.packs.specs.rules import RulesSpec
 
 
@@ -22,15 +28,38 @@ class _ForToml(GenerateJsonSchema):
             found.pop("default", None)
         return found
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        found, spec = super().model_schema(schema), schema["cls"]
+        # Read here and not by pydantic, which would parse the source whenever a pack is loaded.
+        helps = {
+            name: text
+            for base in reversed(spec.__mro__)
+            if issubclass(base, Spec)
+            for name, text in _docstrings(base)
+        }
+        for name, field in spec.model_fields.items():
+            key = found["properties"][field.alias or name]
+            if name in helps:
+                key["description"] = helps[name]
+            if spec.__module__ == RulesSpec.__module__:
+                key.pop("default", None)  # It comes from the ruleset.
+        return found
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
 
+def _docstrings(spec: type[Spec]) -> Iterator[tuple[str, str]]:
+    """Each field that has a docstring under it."""
+    (definition,) = ast.parse(inspect.getsource(spec)).body
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
+                yield name, " ".join(text.split())
+
+
+@cache
 def schema_text() -> str:
     schema = PackSpec.model_json_schema(schema_generator=_ForToml)
-    # The defaults of these come from the ruleset.
-    for name in (RulesSpec.__name__, "ToHitSpec", "CriticalSpec", "ChecksSpec"):
-        for key in schema["$defs"][name]["properties"].values():
-            key.pop("default", None)
     header = {"$schema": _ForToml.schema_dialect, "title": "Delvekit pack"}
     return json.dumps(header | schema | header, indent=2) + "\n"

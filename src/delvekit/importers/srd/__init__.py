@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from delvekit.errors import DelvekitError, PackError
-from delvekit.files import StrPath, read_text, slug
+from delvekit.files import StrPath, decode, read_bytes, read_text, slug
 from delvekit.importers.report import Imported, Skipped
 from delvekit.importers.srd.creatures import fill
 from delvekit.importers.srd.draft import Draft
@@ -39,13 +39,18 @@ _THROUGHOUT = {
 
 
 def import_srd(path: StrPath) -> Imported:
+    return read_srd(read_bytes(path), str(path))
+
+
+def read_srd(data: bytes, path: str) -> Imported:
+    """As `import_srd`, for an upload. `path` only names it."""
     rules = read_text(RULES)
     bare = loads(rules)
     drafts: dict[str, Draft] = {}
     faults: dict[str, str] = {}
     taken: set[str] = set()
     skipped: list[Skipped] = []
-    for monster in _monsters(path, skipped):
+    for monster in _monsters(decode(data, path), path, skipped):
         draft = Draft(monster.index or slug(monster.name), monster, taken)
         if draft.id in drafts:
             skipped.append(Skipped(draft.id, "A second monster with this index is left out."))
@@ -73,9 +78,9 @@ def import_srd(path: StrPath) -> Imported:
     )
 
 
-def _monsters(path: StrPath, skipped: list[Skipped]) -> Iterator[Monster]:
+def _monsters(text: str, path: str, skipped: list[Skipped]) -> Iterator[Monster]:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(text)
     except json.JSONDecodeError as error:
         raise DelvekitError(
             f"{path}:{error.lineno}: This is not valid JSON: {error.msg} at column {error.colno}."
@@ -86,7 +91,9 @@ def _monsters(path: StrPath, skipped: list[Skipped]) -> Iterator[Monster]:
         data = data.get("results", data.get("monsters", data))
     for number, record in enumerate(data if isinstance(data, list) else [data], 1):
         try:
-            yield Monster.model_validate(record)
+            yield Monster.model_validate(_without_none(record))
+        except RecursionError:
+            skipped.append(Skipped(f"Entry {number}", "It is nested too deeply, and is left out."))
         except ValidationError as failure:
             first = failure.errors()[0]
             name = isinstance(record, dict) and record.get("index")

@@ -301,10 +301,10 @@ def _step(step: Option, feature: Feature, made: list[Made], draft: Draft) -> Tab
 
 
 def _times(step: Option, feature: Feature, draft: Draft) -> int:
-    if step.count.isdecimal():
+    if isinstance(step.count, int):
         # The file gives the veteran two shortsword attacks where its prose gives one.
         once = f"make a {step.action_name} attack".lower() in feature.desc.lower()
-        return 1 if once else int(step.count)
+        return 1 if once else step.count
     if re.fullmatch(r"\d+d\d+", step.count):
         times = ceil(parse_dice(step.count).mean)
     else:

@@ -36,7 +36,7 @@ class Option(Record):
     damage_dice: Text = ""
     dc: Difficulty | None = None
     action_name: Text = ""
-    count: Text = "1"
+    count: int | Text = Field(1, union_mode="left_to_right")
     type: str = ""
     items: list["Option"] = []
     choice: "Choice | None" = Field(None, alias="from")

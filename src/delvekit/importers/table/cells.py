@@ -1,10 +1,11 @@
 """What a header or a cell means, as people and their spreadsheets write them."""
 
 import re
+from fractions import Fraction
 
-from delvekit.errors import DelvekitError
+from delvekit.errors import DelvekitError, LimitError
 from delvekit.files import plain, slug
-from delvekit.packs.builders.actions import split_damage
+from delvekit.packs.builders.actions import MAX_DAMAGE_LENGTH, split_damage
 from delvekit.stats import ABILITIES
 
 _ALIASES = {ability[:3]: ability for ability in ABILITIES} | {
@@ -29,6 +30,7 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _WHOLE = re.compile(r"([-+]?\d{1,18})(?:[.,](?:0{1,2}|0{4,}))?")
+_EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?\d{1,2}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(\1\d{3}){0,4}(?P<cents>(?!\1)[.,]00?)?")
 
 
@@ -44,6 +46,8 @@ def whole(text: str, decimal_point: bool) -> int:
     text = re.sub(r"(?<=^[-+]) | ?%$", "", plain(text))
     if found := _WHOLE.fullmatch(text):
         return int(found[1])
+    if _EXPONENT.fullmatch(text) and (exact := Fraction(text.replace(",", "."))).denominator == 1:
+        return int(exact)
     if found := _GROUPED.fullmatch(text):
         number = int(re.sub(r"[,.' ]", "", text.removesuffix(found["cents"] or "")))
         if found[1] in "' " or found[2] or found["cents"] or (found[1] == "," and decimal_point):
@@ -66,6 +70,8 @@ def dice(text: str) -> str:
 
 def damage(text: str, usual_type: str) -> str:
     """Damage in which each part has a type."""
+    if len(text) > MAX_DAMAGE_LENGTH:
+        raise LimitError(f"This damage is too long: the limit is {MAX_DAMAGE_LENGTH} characters.")
     parts = []
     for part in filter(None, map(str.strip, re.split("[,;\n]", dice(text)))):
         words, amount = split_damage(" ".join(dice(part).split()))

@@ -17,6 +17,8 @@ from delvekit.packs.layers import Table
 from delvekit.packs.lines import Key
 from delvekit.packs.writing import dumps
 
+_SUMMARIES = ("total", "totals", "grand-total", "subtotal", "sum", "average", "mean")
+
 
 def import_table(path: StrPath, base: Pack) -> Imported:
     """A layer for `base`, which may be a bare ruleset. Raises with every cell that is wrong."""
@@ -45,7 +47,9 @@ class _Reader:
         self.base = base
         self.written = base.source.data
         self.stats = set(base.ruleset.vocabulary.values())
-        self.known = {*COMMON, *CREATURE, *ITEM, *self.stats}
+        columns = dict.fromkeys([*COMMON, *CREATURE, *ITEM, *base.ruleset.vocabulary.values()])
+        self.order = {key: place for place, key in enumerate(columns)}
+        self.known = set(columns)
         self.data: Table = {
             "ruleset": base.ruleset.name,
             "creatures": {},
@@ -72,6 +76,8 @@ class _Reader:
                 self._fault(sheet, number, "", cause)
             elif "name" not in row:
                 self.skipped.append(Skipped(f"Row {number}", "It has no name."))
+            elif slug(row["name"]) in _SUMMARIES and "damage" not in row:
+                self.skipped.append(Skipped(f"Row {number}", "It is taken to sum up the others."))
             elif len(row) == 1 and "max_hp" in keys:
                 why = f'"{row["name"]}" stands alone, so it is taken for a heading or a note.'
                 self.skipped.append(Skipped(f"Row {number}", why))
@@ -99,7 +105,7 @@ class _Reader:
         entry: Table = {"name": name}
         stats: Table = {}
         attack: Table = {}
-        for key, text in row.items():
+        for key, text in sorted(row.items(), key=lambda cell: self.order[cell[0]]):
             try:
                 if key in BY_SECTION[section]:
                     entry[key] = self._reading(BY_SECTION[section][key], sheet)(text)
@@ -115,6 +121,8 @@ class _Reader:
                 self._fault(sheet, number, key, str(error))
         self._keep_known(entry)
         self._attack(section, id, entry, attack, stats)
+        if section == "creatures" and "max_hp" not in stats and id not in self.base.creatures:
+            self.skipped.append(Skipped(f"Row {number}", f"{name} has no max_hp, so it has 1 HP."))
         if stats:
             entry |= {"stats": stats} if section == "creatures" else self._bonuses(id, stats)
         self.data[section][id] = entry

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from delvekit.errors import DelvekitError, LimitError
-from delvekit.files import StrPath, check_size, decode, read_bytes, slug
+from delvekit.files import StrPath, check_size, csv_bytes, csv_text, decode, read_bytes, slug
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
@@ -20,8 +19,6 @@ MAX_TITLE_ROWS = 50
 Value = str | int | float
 Rows = Iterable[Sequence[str]]
 
-# A spreadsheet runs a CSV cell that starts like this as a formula, unless an apostrophe leads.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
@@ -81,7 +78,7 @@ def _delimited(text: str, name: str) -> Sheet | None:
             io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False
         )
         try:
-            sheet = _sheet(name, ([*map(_unguard, row)] for row in reader), delimiter == ",")
+            sheet = _sheet(name, ([*map(csv_text, row)] for row in reader), delimiter == ",")
         except csv.Error as error:
             raise DelvekitError(
                 f"{name}:{reader.line_num}: {error}. Look for a quote that is never closed."
@@ -98,10 +95,6 @@ def _check_quotes(text: str, delimiter: str, name: str) -> None:
     *earlier, last = ended
     if last != ["end"]:
         raise DelvekitError(f'{name}:{len(earlier) + 1}: A quote is never closed. Add the last ".')
-
-
-def _unguard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _workbook(data: bytes, name: str) -> dict[str, Sheet | None]:
@@ -154,12 +147,7 @@ def write_sheets(tables: Mapping[str, Sequence[Mapping[str, Value]]], path: StrP
     if suffix not in (".csv", ".tsv"):
         raise DelvekitError(f"Cannot tell what to write to {path}. End it .csv, .tsv or .xlsx.")
     (grid,) = grids.values()
-    text = io.StringIO()
-    csv.writer(text, delimiter="," if suffix == ".csv" else "\t").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in grid
-    )
-    return text.getvalue().encode("utf-8-sig")  # Without a BOM, Excel garbles accents.
+    return csv_bytes(grid, "," if suffix == ".csv" else "\t")
 
 
 def _grid(records: Sequence[Mapping[str, Value]]) -> list[list[Value]]:

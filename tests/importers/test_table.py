@@ -1,0 +1,191 @@
+import csv
+import datetime as dt
+import io
+import tomllib
+
+import openpyxl
+import pytest
+
+from delvekit import load, loads
+from delvekit.errors import DelvekitError, PackError
+from delvekit.importers.table import export_table, import_table
+from delvekit.importers.table.sheets import write_sheets
+
+BARE = loads('ruleset = "percentile"')
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def read(content, base=BARE):
+        (tmp_path / "t").write_bytes(content.encode() if isinstance(content, str) else content)
+        return import_table(tmp_path / "t", base)
+
+    return read
+
+
+def data(result):
+    return tomllib.loads(result.files["t.toml"])
+
+
+def workbook(*rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def delimited(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def numbers(rows, form):
+    return [[form(cell) if cell.isdigit() else cell for cell in row] for row in rows]
+
+
+@pytest.fixture(scope="module")
+def rows(examples):
+    return list(csv.reader((examples / "monsters.csv").read_text("utf-8").splitlines()))
+
+
+def test_a_row_becomes_a_creature_with_an_attack(imported, rows):
+    pack = loads(imported(delimited(rows)).files["t.toml"])
+    ogre = pack.spawn("ogre-château-guard")
+    assert (ogre.max_hp, ogre.explain("armour").value) == (60, 4)
+    assert str(ogre.actions[0].damage[0].dice) == "2d8+4"
+    assert str(pack.creatures["barrow-wight"].carrier.labels[0]) == "IMMUNE: poison"
+
+
+HEADER = ["Name", " RACE", "Max HP", "MeleeAttack", "Parry", "Armor", "Damage", "Label"]
+FORMS = {
+    "bom": lambda rows: delimited(rows).encode("utf-8-sig"),
+    "utf-16 tabs": lambda rows: delimited(rows, "\t").encode("utf-16"),
+    "windows semicolons": lambda rows: delimited(rows, ";").encode("cp1252"),
+    "decimal commas": lambda rows: delimited(numbers(rows, "{},00".format), ";"),
+    "title": lambda rows: "sep=,\nMonsters; second draft\n\n" + delimited(rows),
+    "empty rows": lambda rows: delimited([rows[0], [""] * 8, *rows[1:], [], ["Total", "", "118"]]),
+    "headers": lambda rows: delimited([HEADER, *rows[1:]]),
+    "column order": lambda rows: delimited([row[::-1] for row in rows]),
+    "dashes": lambda rows: delimited(rows).replace("l 1-", "L 1–").replace("2-8", "2−8"),
+    "xlsx": lambda rows: workbook(["Monsters"], [], *numbers(rows, float)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_ordinary_file_gives_what_the_clean_one_does(imported, rows, form):
+    assert data(imported(FORMS[form](rows))) == data(imported(delimited(rows)))
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        "10-Feb",
+        "Feb-10",
+        "2/10/2025",
+        "2025-02-10",
+        "10.02.2025",
+        "02. Okt",
+        "2/10",
+        "45698",
+        "fire 10-Feb",
+    ],
+)
+def test_a_range_that_became_a_date_is_refused(imported, date):
+    with pytest.raises(PackError, match=r"t:2: damage: .* looks like a date"):
+        imported(f"name,damage\nRat,{date}")
+
+
+def test_a_date_cell_in_a_workbook_is_refused(imported):
+    with pytest.raises(PackError, match="looks like a date"):
+        imported(workbook(["name", "damage"], ["Rat", dt.date(2025, 2, 10)]))
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage"), [("2-10", "physical 2-10"), ("magical 3", "magical 3")]
+)
+def test_a_range_that_stayed_text_is_read(imported, cell, damage):
+    assert data(imported(f"name,damage\nRat,{cell}"))["actions"]["rat-attack"]["damage"] == damage
+
+
+def test_a_number_that_can_be_read_two_ways_is_refused(imported):
+    assert data(imported('name,price\nGem,"1,200"'))["items"]["gem"]["price"] == 1200
+    with pytest.raises(PackError, match=r"may be 1200 or 1\.2"):
+        imported("name;price\nGem;1.200")
+
+
+def test_every_bad_cell_is_named_in_one_run(imported):
+    with pytest.raises(PackError) as refusal:
+        imported("name,hp,damage\nRat,many,1\nBat,1,fyre 1\nrat,1,1\nCat,1,fire 1, poison 2")
+    assert [(each.line, each.key) for each in refusal.value.problems] == [
+        (2, "max_hp"),
+        (3, "damage"),
+        (4, "name"),
+        (5, ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('name,hp\n"Rat,1\nBat,2', "never closed"),
+        ("", "no header"),
+        ("name,hp", "no creature"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
+        ("name,hp\n" + "Rat,1\n" * 100_001, "the limit is 100000"),
+    ],
+    ids=["quote", "empty", "header", "zip", "xls", "rows"],
+)
+def test_an_unreadable_file_is_refused_with_the_cause(imported, content, words):
+    with pytest.raises(DelvekitError, match=words):
+        imported(content)
+
+
+def test_nothing_is_dropped_silently(imported):
+    result = imported("name,hp,pary,labels\nRat,1,2,AKT: 1\n,3,,")
+    column, row, label = (f"{each.what}: {each.why}" for each in result.skipped)
+    assert 'Did you mean "parry"?' in column
+    assert row == "Row 3: It has no name."
+    assert "ATK" in label
+
+
+def test_an_items_stats_are_its_bonuses(imported):
+    text = imported("name,slot,price,parry,damage\nSabre,Hand,30,5,2-8").files["t.toml"]
+    duelist = loads(f'{text}[creatures.duelist]\nequipment = "sabre"').spawn("duelist")
+    assert (duelist.explain("parry").value, duelist.actions[0].name) == (5, "Sabre")
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+Rat", "-Rat", "@Rat", "'=Rat"])
+def test_text_that_looks_like_a_formula_stays_text(imported, make_pack, name):
+    tables = export_table(make_pack(creatures={"x": {"name": name, "stats": {"parry": -1}}})).tables
+    text, book = write_sheets(tables, "t.csv"), write_sheets(tables, "t.xlsx")
+    assert text.decode("utf-8-sig").splitlines()[1] == f"'{name},x,-1"
+    cell = openpyxl.load_workbook(io.BytesIO(book)).active["A2"]
+    assert (cell.value, cell.data_type) == (name, "s")
+    for content in (text, book):
+        assert data(imported(content))["creatures"]["x"]["name"] == name
+
+
+def test_an_edited_export_lies_over_its_pack_and_keeps_what_no_cell_holds(imported, examples):
+    snake = load(examples / "snake.toml")
+    text = write_sheets(export_table(snake).tables, "t.csv").replace(b"2-12", b"3-18")
+    bite = snake.source.with_layer(data(imported(text, snake))).load().creatures["snake"].actions[0]
+    assert (str(bite.damage[1].dice), bite.wounds["poison"].effect.id) == ("3-18", "knocked-out")
+
+
+def test_an_unedited_export_of_the_campaign_changes_no_number(imported):
+    before = load()
+    text = write_sheets(export_table(before).as_one(), "t.csv")
+    after = before.source.with_layer(data(imported(text, before))).load()
+
+    def numbers(pack):
+        actors = [pack.spawn(id, seed=1) for id in pack.creatures]
+        stats = pack.ruleset.vocabulary.values()
+        return [[actor.explain(stat).value for stat in stats] for actor in actors] + [
+            sorted((bonus.stat, bonus.amount) for bonus in item.carrier.grant.bonuses)
+            for item in pack.items.values()
+        ]
+
+    assert numbers(after) == numbers(before)
