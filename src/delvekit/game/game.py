@@ -114,8 +114,6 @@ class Game:
         deed(play)
         return _for_players(play.events) if self._has_secrets else play.events
 
-    do = send
-
     def quote(self, command: Command | Mapping[str, Any]) -> Quote:
         """What a command would cost and do, or why it would be refused."""
         return rulebook.quote(self._state, parse_command(command))
