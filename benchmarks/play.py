@@ -72,7 +72,7 @@ def play(page: Page, twin: Game, keys: int) -> dict[str, list[float]]:
         key, command = next_key(twin, page, rng)
         page.keyboard.press(key)
         times[twin.place].append(page.evaluate("window.lap"))
-        twin.do(command)
+        twin.send(command)
         page.wait_for_timeout(100)  # A brisk player's pace.
     return times
 

@@ -1,4 +1,4 @@
-from xml.etree import ElementTree
+import xml.etree.ElementTree as ET
 
 import pytest
 
@@ -27,7 +27,7 @@ def chart(side=Side.WALL, feature=None, **options):
 def assert_all_differ(pictures):
     """Each must also be well formed, and define every gradient that it uses."""
     for picture in pictures:
-        elements = list(ElementTree.fromstring(picture).iter())
+        elements = list(ET.fromstring(picture).iter())
         defined = {f"url(#{each.get('id')})" for each in elements}
         assert {fill for e in elements if (fill := e.get("fill", "")).startswith("url")} <= defined
     assert len(set(pictures)) == len(pictures)
@@ -57,7 +57,7 @@ def test_the_map_shows_which_way_the_party_faces_unless_it_was_spun():
 
 def test_the_small_map_follows_the_party_and_stops_at_the_floors_edge():
     def corner(party):
-        return ElementTree.fromstring(chart(party=party, window=(5, 5))).get("viewBox").split()[:2]
+        return ET.fromstring(chart(party=party, window=(5, 5))).get("viewBox").split()[:2]
 
     assert corner((0, 0)) == corner((2, 2)) != corner((3, 3))
     assert corner((37, 37)) == corner((39, 39))

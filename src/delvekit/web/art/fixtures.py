@@ -113,12 +113,15 @@ def spinner(plot: Plot) -> Iterator[str]:
 
 
 def message(plot: Plot) -> Iterator[str]:
-    stone = shade(plot.theme.stone, 0.15)
-    yield plot.block(shade(stone, -0.3), box(0.16, 0, 0.44, 0.05), 0.3, 0.46)
-    yield plot.block(stone, box(0.19, 0.05, 0.41, 0.36), 0.35, 0.41)
-    for line, length in enumerate((0.16, 0.12, 0.15, 0.08)):
-        y = 0.3 - line * 0.05
-        yield plot.upright("#000000a0", 0.35, box(0.22, y, 0.22 + length, y + 0.014))
+    stone = shade(plot.theme.stone, -0.1)
+    yield plot.block(shade(stone, -0.3), box(0.25, 0, 0.45, 0.03), 0.33, 0.46)
+    for z, tint in ((0.41, shade(stone, -0.5)), (0.38, stone)):
+        yield plot.upright(
+            tint, z, [*arc(0.35, 0.18, 0.08, 0.07, 0, 180), (0.27, 0.03), (0.43, 0.03)]
+        )
+    for line, half in enumerate((0.035, 0.055, 0.05, 0.03)):
+        y = 0.19 - line * 0.035
+        yield plot.upright("#00000090", 0.38, box(0.35 - half, y, 0.35 + half, y + 0.009))
 
 
 def open_chest(plot: Plot) -> Iterator[str]:
@@ -131,8 +134,8 @@ def open_chest(plot: Plot) -> Iterator[str]:
 
 
 def shortcut(plot: Plot) -> Iterator[str]:
-    yield plot.level("#fff0c8ff", 1, arc(0, 0.1, 0.3, 0.3))
-    yield plot.level("#fff0c840", 0, arc(0, 0.1, 0.36, 0.36))
+    yield plot.level("#fff0c8ff", 1, arc(0, 0.1, 0.3, 0.3, steps=28))
+    yield plot.level("#fff0c840", 0, arc(0, 0.1, 0.36, 0.36, steps=28))
     yield plot.upright("#fff0c828", 0.1, [(-0.36, 0), (0.36, 0), (0.3, 1), (-0.3, 1)])
     for rung in range(1, 10):
         yield plot.upright("#a87840", 0.1, box(-0.12, rung / 10, 0.12, rung / 10 + 0.018))

@@ -1,10 +1,10 @@
 """Camp, in the city or the maze: one character's sheet, gear and spells, and the party's order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from delvekit.game import commands
-from delvekit.game.views import ItemView, Option, Sheet
+from delvekit.game.views import ItemView, Member, Option, Quote, Sheet
 from delvekit.web.play.controls import Choice, box, browser, say, scroller
 from delvekit.web.play.inn import formations
 from delvekit.web.play.items import compare, describe, item_ids, item_name
@@ -60,6 +60,27 @@ def _uses(options: Iterable[Option], item: ItemView) -> Iterable[Option]:
             yield option
 
 
+def _gifts(seat: Seat, giver: Member, item: ItemView) -> Iterator[tuple[Member, Quote]]:
+    for other in seat.game.view.party():
+        if other.id != giver.id:
+            gift = commands.Give(character=giver.id, item=item.index, to=other.id)
+            yield other, seat.game.quote(gift)
+
+
+def _give(seat: Seat, giver: Member, item: ItemView) -> None:
+    heading(f"Give {item.name} to")
+    for other, quote in _gifts(seat, giver, item):
+        with box("pl-offer"):
+            seat.button(quote, other.name).first(quote.allowed).classes("min-w-32")
+            with box("grow"):
+                if quote.why_not:
+                    say(quote.why_not, "pl-why")
+                elif item.slot and item.identified:
+                    fit = seat.game.view.compare(other.id, item=item.index, owner=giver.id)
+                    compare(fit, other.name)
+    seat.closer("Cancel")
+
+
 def _gear(seat: Seat, sheet: Sheet) -> None:
     member, items, game = sheet.member, sheet.items, seat.game
     say(f"{sheet.slots_used} of {sheet.slots} slots full", "pl-note")
@@ -72,21 +93,6 @@ def _gear(seat: Seat, sheet: Sheet) -> None:
         say(item_name(items[index]), "grow", "span")
         if items[index].equipped:
             say(f"● {items[index].slot}", "pl-due", "span")
-
-    def give(item: ItemView) -> None:
-        heading(f"Give {item.name} to")
-        for other in game.view.party():
-            if other.id != member.id:
-                gift = commands.Give(character=member.id, item=item.index, to=other.id)
-                with box("pl-offer"):
-                    with box("grow"):
-                        if item.slot and item.identified:
-                            compare(
-                                game.view.compare(other.id, item=item.index, owner=member.id),
-                                other.name,
-                            )
-                    seat.button(game.quote(gift), other.name).first()
-        seat.closer("Cancel")
 
     def details(index: int) -> None:
         item = items[index]
@@ -101,7 +107,13 @@ def _gear(seat: Seat, sheet: Sheet) -> None:
                 kind = commands.Unequip if item.equipped else commands.Equip
                 quote = game.quote(kind(character=member.id, item=item.index))
                 seat.button(quote, kind.__name__, "e").spot("wear").classes("primary")
-            Choice("Give", partial(seat.open, partial(give, item)), "v")
+            reasons = [quote.why_not for _, quote in _gifts(seat, member, item)]
+            why_not = (
+                next(iter(reasons), "There is nobody to give it to.") if all(reasons) else None
+            )
+            Choice(
+                "Give", partial(seat.open, partial(_give, seat, member, item)), "v", why_not=why_not
+            )
             drop = game.quote(commands.Drop(character=member.id, item=item.index))
             ask = partial(seat.confirm, f"Drop {item.name}?", "It cannot be picked up again.")
             Choice("Drop", partial(ask, "Drop", drop.command), why_not=drop.why_not)
@@ -151,5 +163,6 @@ def _order(seat: Seat) -> None:
                 say(calling(member), "pl-note grow")
                 for arrow, way, to in (("▲", "forward", place - 1), ("▼", "back", place + 1)):
                     quote = seat.game.quote(commands.Reorder(character=member.id, place=to))
-                    seat.button(quote, arrow).named(f"Move {member.name} {way}")
+                    button = seat.button(quote, arrow).named(f"Move {member.name} {way}")
+                    button.classes("" if 0 <= to < len(party) else "invisible")
     formations(seat, seat.game.view.camp(party[0].id).formations)

@@ -32,7 +32,7 @@ class Journal:
         self._last: list[LogLine] = []
         self.tidings: tuple[LogLine, ...] = ()
         self.speech: tuple[LogLine, ...] = ()
-        """What was said just before this fight began."""
+        """What must be read before play goes on: the words that open a fight, or a wipe."""
         self.blows: dict[str, tuple[str, ...]] = {}
         """What the last command did to each character and foe, in a word or a number."""
 
@@ -52,8 +52,8 @@ class Journal:
         else:
             self._log.replace(saved.log())
         self.tidings = tuple(narrate(filter(_is_news, saved.latest)))
-        if saved.game.place == "fight":
-            self.speech = tuple(narrate(e for e in saved.latest if isinstance(e, events.Message)))
+        grave = events.Message if saved.game.place == "fight" else events.PartyWiped
+        self.speech = tuple(narrate(e for e in saved.latest if isinstance(e, grave)))
         for who, words in _blows(saved.latest):
             self.blows[tag(who.id)] = (*self.blows.get(tag(who.id), ()), words)[-_BLOWS_AT_ONCE:]
 

@@ -202,7 +202,8 @@ class Screen:
 
     def _parley(self, speech: tuple[LogLine, ...]) -> None:
         explained.Lines(speech).classes("pl-speech")
-        self._seat.closer("To arms", "enter escape").first().classes("primary")
+        reply = "To arms" if self._place == "fight" else "Back to the city"
+        self._seat.closer(reply, "enter escape").first().classes("primary")
 
     def _ending(self) -> None:
         picture(TOWN_URL, "pl-ending")

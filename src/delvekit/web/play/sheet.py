@@ -27,7 +27,7 @@ def figures(sheet: Sheet) -> None:
     levels = ", ".join(f"{name} {level}" for name, level in sheet.classes)
     say(
         f"{member.race} · {levels} · soul {member.soul} · permanent wounds {member.wounds} · "
-        "click any number to see where it comes from",
+        "click an underlined number to see why",
         "pl-note",
     )
     with scroller("sheet"), box("pl-columns"):

@@ -1,12 +1,12 @@
 """The title screen: continue, start a new game, or load one."""
 
-import secrets
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
 from nicegui import ui
 
+from delvekit.dice import fresh_seed
 from delvekit.errors import DelvekitError
 from delvekit.saves.game import SavedGame
 from delvekit.web.art.served import TITLE_URL
@@ -73,7 +73,7 @@ class Title:
         create = partial(
             SavedGame.create,
             pack=self._site.pack,
-            seed=secrets.randbits(63),
+            seed=fresh_seed(),
             difficulty=self._difficulty,
             ready_made=ready_made,
         )

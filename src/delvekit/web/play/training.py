@@ -34,7 +34,7 @@ def training(seat: Seat) -> None:
             if chosen:
                 _trainee(seat, chosen)
             else:
-                say("Nobody has signed on yet. Make your first character.", "pl-story")
+                say("Nobody is on the books. Make a character.", "pl-story")
 
 
 def _trainee(seat: Seat, member: Member) -> None:
