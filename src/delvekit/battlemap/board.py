@@ -99,6 +99,10 @@ class Board:
 
     def in_sight(self, cell: int, side: int, cells: int, most: int) -> list[Token]:
         """The first so many of those `near` whom no wall hides."""
+        if cells > BLOCK and most < self.standing[side] // BLOCK:
+            closer = self.in_sight(cell, side, cells // 2, most)
+            if len(closer) == most:
+                return closer  # In a throng there is no need to look far.
         seen: list[Token] = []
         for token in self.near(cell, side, cells):
             if self.map.sees(cell, token.cell):

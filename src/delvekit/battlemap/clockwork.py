@@ -6,7 +6,14 @@ from typing import Final
 
 from delvekit.battlemap.board import Token
 from delvekit.battlemap.fight import MapFight
-from delvekit.battlemap.footwork import ELBOW_ROOM, step_along, step_aside, step_back
+from delvekit.battlemap.footwork import (
+    ELBOW_ROOM,
+    call_next,
+    quarry,
+    step_along,
+    step_aside,
+    step_back,
+)
 from delvekit.battlemap.map import STRAIGHT, BattleMap, span
 from delvekit.battlemap.runner import (
     CLOSING,
@@ -41,6 +48,7 @@ from delvekit.model import Action, Actor
 from delvekit.stats import slots
 
 GLANCE: Final = 5  # ticks between the looks that an actor standing still takes about it
+QUEUED_GLANCE: Final = 30  # the same in a queue, where it is woken if the cell ahead comes free
 FRESH_ROUTES: Final = 10  # ticks for which routes are kept, and longer on a vast map
 TARGETS_WEIGHED: Final = 12  # A tactic is shown only this many of the nearest in sight.
 RECOVERY: Final = 3  # stamina that a round without sprinting gives back
@@ -135,6 +143,7 @@ class Clockwork(MapFight):
         else:
             self._fallen[token.side].append(token.actor)
             runner.order, token.moving = None, False
+            call_next(self.board, self._runners, token.cell, self.tick + 1)
 
     def _judge(self) -> None:
         party, foes = self.board.standing
@@ -191,43 +200,41 @@ class Clockwork(MapFight):
             self._pursue(runner, order, order.target)
         runner.jostled = False
         if not token.moving and runner.order is order:
-            runner.wakes = self.tick + GLANCE
+            queued = runner.wants and runner.order is None
+            runner.wakes = self.tick + (QUEUED_GLANCE if queued else GLANCE)
             if self.tick < runner.ready < runner.wakes:
                 runner.wakes = runner.ready
             self._tell_of_steps(runner)
 
     def _follow_tactic(self, runner: Runner) -> None:
-        token, actor = runner.token, runner.actor
-        self._act_freely(runner)
+        token, actor, board = runner.token, runner.actor, self.board
+        alone = self._act_freely(runner)
         weapon = self._weapon(runner)
         if weapon is None or self.winner or not actor.can_move:
             return
-        distance = self.board.distance(actor, weapon)
-        seen = self.board.in_sight(token.cell, 1 - token.side, distance, 3)
+        distance = board.distance(actor, weapon)
+        foe = runner.quarry = None if alone else quarry(board, runner, distance)
         if weapon.range == "melee":
-            runner.urge = ENGAGED if seen else CLOSING
-            if not seen:
+            runner.urge = CLOSING if foe is None else ENGAGED
+            if foe is None:
                 self._travel(runner, 0, self._charging_gait(runner))
             elif runner.jostled:
-                self._take_step(runner, step_aside(self.board, token, seen[0], distance), RUN)
+                self._take_step(runner, step_aside(board, token, foe, distance), RUN)
             return
         runner.urge = SHOOTING
-        gap = self.map.between(token.cell, seen[0].cell) if seen else 0
-        if not seen or (runner.jostled and gap > span(ELBOW_ROOM + 2)):
+        if foe is None or (runner.jostled and not board.near(token.cell, foe.side, ELBOW_ROOM + 2)):
             self._travel(runner, 0, RUN)
-        elif gap <= span(min(ELBOW_ROOM, distance - 1)):
-            # It keeps its bow on them, and so can only walk.
-            self._take_step(runner, step_back(self.board, token, seen, distance), WALK)
+        else:  # It keeps its bow on them, and so can only walk.
+            self._take_step(runner, step_back(board, token, distance), WALK)
 
     def _charging_gait(self, runner: Runner) -> int:
         """It sprints the last stretch, unless it needs its stamina to fight."""
         token, actor = runner.token, runner.actor
         stamina = actor.pool("stamina")
         if (
-            stamina > 0
+            self.routes.toward(token).cost(token.cell) <= span(stamina)
             and actor.read(self._speeds[SPRINT]) > actor.read(self._speeds[RUN])
             and not any("stamina" in action.cost for action in actor.actions)
-            and self.board.near(token.cell, 1 - token.side, stamina)
         ):
             return SPRINT
         return RUN
@@ -289,12 +296,15 @@ class Clockwork(MapFight):
 
     # Acting
 
-    def _act_freely(self, runner: Runner) -> None:
-        if runner.ready <= self.tick:
-            turn = self._look(runner)
-            decide(turn)
-            if turn.action is not None:
-                self._perform(runner, turn, turn.action)
+    def _act_freely(self, runner: Runner) -> bool:
+        """Act if it is time, as its tactic likes. True if it looked, and saw no foe in range."""
+        if runner.ready > self.tick:
+            return False
+        turn = self._look(runner)
+        decide(turn)
+        if turn.action is not None:
+            self._perform(runner, turn, turn.action)
+        return not turn.foes
 
     def _look(self, runner: Runner) -> Turn:
         """A turn that holds only those whom the actor could touch, however large the battle."""
@@ -361,6 +371,7 @@ class Clockwork(MapFight):
             self._set_off(self._runners[other.number], token.cell, WALK, start, end)
         self._set_off(runner, cell, gait, start, end)
         self.board.move(token, cell)
+        call_next(self.board, self._runners, runner.origin, self.tick + 1)
 
     def _set_off(self, runner: Runner, cell: int, gait: int, start: int, end: int) -> None:
         if gait != runner.gait:

@@ -12,6 +12,15 @@ from delvekit.stats import slots
 ELBOW_ROOM: Final = 4  # An archer backs away from foes within this many cells.
 
 
+def quarry(board: Board, runner: Runner, distance: int) -> Token | None:
+    """Some foe in range and in sight. The last one that it had is the quickest to try."""
+    token, last = runner.token, runner.quarry
+    if last is not None and last.present and board.commands(token.cell, last.cell, distance):
+        return last
+    seen = board.in_sight(token.cell, 1 - token.side, distance, 1)
+    return seen[0] if seen else None
+
+
 def step_along(board: Board, runners: list[Runner], runner: Runner, flow: Flow) -> int:
     """The best cell down a flow that is empty, or else whose holder gives way. 0 if none is."""
     token, map = runner.token, board.map
@@ -41,6 +50,14 @@ def _gives_way(friend: Runner, runner: Runner) -> bool:
     return friend.urge < runner.urge or friend.wants == runner.token.cell
 
 
+def call_next(board: Board, runners: list[Runner], cell: int, tick: int) -> None:
+    """Wake those who are queueing beside a cell that has just been left."""
+    for offset, _ in board.map.exits[cell]:
+        token = board.occupant[cell + offset]
+        if token is not None and runners[token.number].wants:
+            runners[token.number].wakes = tick
+
+
 def step_aside(board: Board, token: Token, foe: Token, distance: int) -> int:
     """An empty neighbouring cell from which a foe is still in reach. 0 if there is none."""
     for offset, _ in board.map.exits[token.cell]:
@@ -50,11 +67,16 @@ def step_aside(board: Board, token: Token, foe: Token, distance: int) -> int:
     return 0
 
 
-def step_back(board: Board, token: Token, threats: list[Token], distance: int) -> int:
-    """The neighbouring cell that is farthest from danger and still has a shot. 0 if it is on it."""
-    map = board.map
+def step_back(board: Board, token: Token, distance: int) -> int:
+    """The neighbouring cell that is farthest from foes who press close, and still has a shot.
+
+    0 if nobody is close, or if there is no better cell.
+    """
+    threats = board.in_sight(token.cell, 1 - token.side, min(ELBOW_ROOM, distance - 1), 3)
+    if not threats:
+        return 0
     best, safest = 0, _safety(board, token.cell, threats)
-    for offset, _ in map.exits[token.cell]:
+    for offset, _ in board.map.exits[token.cell]:
         cell = token.cell + offset
         if board.is_vacant(cell):
             safety = _safety(board, cell, threats)

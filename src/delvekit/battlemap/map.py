@@ -22,7 +22,7 @@ DIAGONAL: Final = 3
 
 def length(dx: int, dy: int) -> int:
     """The length in half cells of the shortest way across open ground."""
-    dx, dy = abs(dx), abs(dy)
+    dx, dy = (dx if dx > 0 else -dx), (dy if dy > 0 else -dy)
     return STRAIGHT * dx + dy if dx > dy else STRAIGHT * dy + dx
 
 

@@ -67,6 +67,7 @@ class Runner:
         self.rested = True
 
         self.weapon: Action | None = None
+        self.quarry: Token | None = None  # a foe that its weapon last reached
         self.armed = False  # `weapon` is up to date
         self.urge = ENGAGED  # Nobody is pushed aside before having had a chance to move.
         self.wants = 0  # the cell that it is waiting for

@@ -1,0 +1,368 @@
+// Draws the frames that the server sends, and turns clicks and keys into commands. It knows no rule.
+
+const ACTION_KEYS = "qwertyuiop";
+const GAITS = ["walk", "run", "sprint"];
+const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+const OUTCOMES = { party: "Victory", foes: "Defeat", draw: "A draw" };
+const SMALLEST_CELL = 24; // A map that would be drawn smaller can be zoomed.
+const FLOURISH_MS = 1400;
+
+// A browser paints a vector picture afresh whenever anything near it changes, but only copies a bitmap.
+async function bitmap(address, side) {
+  const image = Object.assign(new Image(), { src: address });
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  canvas.getContext("2d", { willReadFrequently: true }).drawImage(image, 0, 0, side, side);
+  return canvas.toDataURL();
+}
+
+const BOARD = `
+<div class="ar-window" ref="window">
+  <div class="ar-board" ref="board" :class="[f.mode, { aiming: f.aim }]" role="application" aria-label="Battle map"
+       :style="{ '--cell': cell + 'px', width: width * cell + 'px', height: height * cell + 'px' }"
+       @pointerdown="press" @pointermove="drag" @pointerup="release" @pointerleave="leave" @contextmenu.prevent>
+    <img :src="ground" alt="" draggable="false">
+    <svg :viewBox="[-0.5, -0.5, width, height].join(' ')">
+      <rect v-for="path in still ? [] : f.reach" class="ar-reach" :data-cell="path.at(-1).join()"
+            :x="path.at(-1)[0] - 0.45" :y="path.at(-1)[1] - 0.45" width=".9" height=".9" rx=".1"/>
+      <polyline v-if="path" class="ar-path" :points="path"/>
+      <g v-for="order in orders" :class="['ar-order', order.kind]">
+        <line :x1="order.from[0]" :y1="order.from[1]" :x2="order.to[0]" :y2="order.to[1]"/>
+        <circle :cx="order.to[0]" :cy="order.to[1]" r=".3"/>
+      </g>
+      <polygon v-if="f.aim && chosen" class="ar-range" :points="ring(f.places[chosen.id], f.aim.range)"/>
+      <polygon v-if="f.aim?.radius && pointed" class="ar-blast" :points="ring(f.places[pointed.id], f.aim.radius)"/>
+      <rect v-if="cursor && !still" class="ar-cursor" :x="cursor[0] - 0.48" :y="cursor[1] - 0.48" width=".96" height=".96" rx=".1"/>
+      <rect v-if="lasso" class="ar-lasso" v-bind="lasso"/>
+    </svg>
+    <div v-for="a in cast" :key="a.id" class="ar-token" :data-name="a.name" :data-at="f.places[a.id].join()"
+         :class="[a.side, f.states[a.id].out, { chosen: !still && isChosen(a), pointed: a === pointed }]"
+         :style="[at(f.places[a.id]), { zIndex: f.states[a.id].out ? 1 : 450 - Math.round(f.places[a.id][1]) }]">
+      <img :src="pictures[a.picture]" alt="" draggable="false" :ref="(image) => (images[a.id] = image)">
+      <span class="ar-health"><i :style="share(f.states[a.id].hp)"/></span>
+      <b v-if="badge(a)">{{ badge(a) }}</b>
+      <u v-if="f.states[a.id].effects.length"/>
+    </div>
+    <div v-for="each in flourishes" :key="each.key" :class="['ar-flourish', each.kind]" :style="each.style">
+      <span>{{ each.text }}</span>
+    </div>
+    <div v-if="pointed" class="ar-tip" :style="at(f.places[pointed.id])"
+         :class="{ west: f.places[pointed.id][0] > width / 2, north: f.places[pointed.id][1] > height / 2 }">
+      <div>
+        <strong>{{ pointed.name }}</strong> {{ f.states[pointed.id].hp.join(" / ") }} HP
+        <em v-if="f.states[pointed.id].effects.length">{{ f.states[pointed.id].effects.join(", ") }}</em>
+        <p v-if="f.forecast && !still">{{ f.forecast }}</p>
+      </div>
+    </div>
+  </div>
+</div>`;
+
+const KEY = `
+<p v-if="still" class="ar-key">
+  <span><i class="difficult"/>Difficult: half pace</span><span><i class="cover"/>Cover from shots</span>
+  <span><i class="pit"/>Pit: shoot across it</span><span><i class="trap"/>Trap</span>
+</p>`;
+
+const TOP = `
+<header v-if="!still" class="ar-top" @mousedown.prevent>
+  <h1 class="dk-heading">{{ name }}</h1>
+  <span class="dk-muted ar-place">{{ place }}</span>
+  <span class="ar-clock" role="timer">Round {{ f.round }}<template v-if="f.clock"> · {{ f.clock }}</template></span>
+  <button v-if="fit < ${SMALLEST_CELL}" class="dk-button" :aria-pressed="zoomed" @click="zoom">Zoom<kbd>Z</kbd></button>
+  <button class="dk-button ar-pause" :class="{ primary: f.paused }" :disabled="!!f.winner" @click="send('pause')">
+    {{ !f.paused ? "Pause" : f.clock === "0:00" ? "Begin" : "Resume" }}<kbd aria-hidden="true">Space</kbd>
+  </button>
+  <span class="ar-group" role="group" aria-label="Speed" title="Speed: − and +">
+    <button v-for="speed in f.speeds" class="dk-button" :aria-pressed="speed === f.speed" @click="send('speed', speed)">
+      {{ speed < 1 ? "½" : speed }}×
+    </button>
+  </span>
+  <a class="dk-button" :href="links.lobby">Leave</a>
+</header>`;
+
+const ORDERS = `
+<footer v-if="!still" class="dk-panel ar-orders" @mousedown.prevent>
+  <template v-if="f.winner">
+    <div class="ar-row" role="status">
+      <h2 class="dk-title">{{ outcome }}</h2><span class="dk-muted">in round {{ f.round }}</span>
+    </div>
+    <div class="ar-row">
+      <a class="dk-button primary" :href="links.fresh">Fight again</a>
+      <a class="dk-button" :href="links.same">Again, with the same dice</a>
+      <a class="dk-button" :href="links.lobby">Choose another fight</a>
+    </div>
+  </template>
+  <template v-else>
+    <div class="ar-row">
+      <p role="status"><strong>{{ prompt[0] }}</strong> <span class="dk-muted">{{ prompt[1] }}</span></p>
+      <template v-if="f.mode === 'realtime'">
+        <span class="ar-group" role="group" aria-label="Gait" title="The gait of the next order: G">
+          <button v-for="gait in gaits" class="dk-button capitalize" :aria-pressed="gait === f.gait" @click="send('gait', gait)">{{ gait }}</button>
+        </span>
+        <button class="dk-button" :disabled="!f.selected.length" title="Stay here, and strike whoever comes in reach" @click="send('hold')">Hold<kbd aria-hidden="true">H</kbd></button>
+        <button class="dk-button" :disabled="!f.selected.length" title="Cancel orders, and follow their own tactics" @click="send('auto')">Auto<kbd aria-hidden="true">A</kbd></button>
+      </template>
+      <template v-else>
+        <button class="dk-button" :disabled="!chosen" @click="send('end')">End turn<kbd aria-hidden="true">X</kbd></button>
+        <button class="dk-button" :disabled="!chosen" title="Let their own tactic play this turn" @click="send('auto')">Auto<kbd aria-hidden="true">A</kbd></button>
+        <button class="dk-button" :aria-pressed="f.watching" title="Let tactics play every turn" @click="send('watch')">Watch<kbd aria-hidden="true">V</kbd></button>
+      </template>
+    </div>
+    <div class="ar-row ar-actions">
+      <button v-for="(action, place) in f.actions" class="dk-button" :disabled="!action.usable" :title="action.hint"
+              :aria-pressed="action.aiming" @click="send('action', place)">
+        {{ action.name }}<small v-if="action.price">{{ action.price }}</small>
+        <kbd v-if="actionKeys[place]" aria-hidden="true">{{ actionKeys[place].toUpperCase() }}</kbd>
+      </button>
+    </div>
+    <p class="ar-keys">
+      <template v-if="f.mode === 'realtime'"><kbd>1</kbd>–<kbd>9</kbd> select <kbd>0</kbd> everyone <kbd>G</kbd> gait </template>
+      <kbd>←↑↓→</kbd> point <kbd>N</kbd> next target <kbd>Enter</kbd> give the order <kbd>Esc</kbd> cancel <kbd>−</kbd><kbd>+</kbd> speed
+    </p>
+  </template>
+</footer>`;
+
+const SIDE = `
+<aside v-if="!still" class="ar-side">
+  <section class="dk-panel ar-roster" :aria-label="f.initiative ? 'Initiative' : 'Fighters'" @mousedown.prevent>
+    <button v-for="a in roster" :key="a.id" :class="[a.side, f.states[a.id].out]" :aria-pressed="isChosen(a)"
+            @click="send('actor', a.id, $event.shiftKey)" @pointerenter="listed = a" @pointerleave="listed = null">
+      <img :src="pictures[a.picture]" alt="">
+      <span v-if="f.cooldowns?.[a.id] && !f.winner" class="ar-wait" title="Seconds until it can act again">{{ f.cooldowns[a.id] }}</span>
+      <span class="ar-name"><b v-if="a.side === 'party'">{{ badge(a) }}</b>{{ a.name }} <small>{{ doing(a) }}</small></span>
+      <span class="ar-figure">{{ f.states[a.id].hp.join("/") }}</span>
+      <span class="ar-meters">
+        <span v-for="pool in pools(a)" :class="pool" :title="pool.toUpperCase() + ' ' + f.states[a.id][pool].join('/')">
+          <i :style="share(f.states[a.id][pool])"/>
+        </span>
+      </span>
+    </button>
+  </section>
+  <section class="dk-panel ar-story"><slot/></section>
+</aside>`;
+
+export default {
+  template: `<div :class="still ? 'ar-still' : 'ar-stage'">${TOP}${BOARD}${KEY}${ORDERS}${SIDE}</div>`,
+  props: {
+    ground: String, width: Number, height: Number, cast: Array, first: Object,
+    still: Boolean, name: String, place: String, links: Object,
+  },
+  data() {
+    return {
+      f: { ...this.first }, fit: 0, zoomed: false, cursor: null, listed: null, anchor: null, lasso: null,
+      flourishes: [], pictures: {}, gaits: GAITS, actionKeys: ACTION_KEYS,
+    };
+  },
+  created() {
+    this.images = {};
+    this.serial = 0;
+    for (const address of new Set(this.cast.map((a) => a.picture))) {
+      bitmap(address, 128).then((picture) => (this.pictures[address] = picture), () => {});
+    }
+  },
+  mounted() {
+    this.observer = new ResizeObserver(([{ target }]) => {
+      this.fit = Math.max(1, Math.min(64, Math.floor(Math.min(target.offsetWidth / this.width, target.offsetHeight / this.height))));
+    });
+    this.observer.observe(this.$refs.window);
+    if (!this.still) document.addEventListener("keydown", this.key);
+  },
+  unmounted() {
+    this.observer.disconnect();
+    document.removeEventListener("keydown", this.key);
+  },
+  watch: {
+    pointed(actor) {
+      this.send("hover", actor?.id ?? 0);
+    },
+  },
+  computed: {
+    cell() {
+      return this.zoomed ? 36 : this.fit;
+    },
+    party() {
+      return this.cast.filter((a) => a.side === "party");
+    },
+    roster() {
+      return this.f.initiative?.map((id) => this.cast.find((a) => a.id === id)) ?? this.cast;
+    },
+    chosen() {
+      return this.f.selected.length === 1 ? this.cast.find((a) => a.id === this.f.selected[0]) : null;
+    },
+    pointed() {
+      return this.listed ?? (this.cursor && this.actorAt(this.cursor));
+    },
+    path() {
+      const path = this.chosen && this.cursor && this.f.reach?.find((each) => each.at(-1).join() === this.cursor.join());
+      return path && [this.f.places[this.chosen.id], ...path].join(" ");
+    },
+    orders() {
+      return Object.entries(this.f.winner ? {} : (this.f.orders ?? {}))
+        .filter(([, order]) => order.post || order.target)
+        .map(([id, { post, target }]) => ({ kind: post ? "post" : "target", from: this.f.places[id], to: post ?? this.f.places[target] }));
+    },
+    outcome() {
+      return OUTCOMES[this.f.winner];
+    },
+    prompt() {
+      const { aim, mode, moves, selected, turn } = this.f;
+      if (aim) return [`${aim.name}:`, `click ${{ foe: "a foe", ally: "an ally", fallen: "a fallen ally" }[aim.at]}.`];
+      if (mode === "realtime") {
+        if (!selected.length) return ["", "Click one of the party, or drag round several."];
+        return [this.chosen?.name ?? `${selected.length} selected`, "Click a foe to attack, or the ground to move."];
+      }
+      const whose = `${this.cast.find((a) => a.id === turn)?.name}'s turn.`;
+      return [whose, !this.chosen ? "" : moves ? `Click a foe, or a lit cell (${moves} left).` : "Click a foe, or end the turn."];
+    },
+  },
+  methods: {
+    send(...command) {
+      if (!this.still) this.$emit("command", command);
+    },
+    show(changes, flourishes) {
+      Object.assign(this.f, changes);
+      const stacked = {};
+      for (const each of flourishes) {
+        const [x, y] = this.f.places[each.on];
+        if (each.text) {
+          const place = (stacked[each.on] = (stacked[each.on] ?? -1) + 1);
+          this.flash(each.kind, { ...this.at([x, y - 0.45 * place]), "--after": `${150 + 90 * place}ms` }, each.text);
+          continue;
+        }
+        const [fromX, fromY] = this.f.places[each.from];
+        const [dx, dy] = [x - fromX, y - fromY];
+        const length = Math.hypot(dx, dy);
+        if (each.radius) this.flash(`burst ${each.kind}`, { ...this.at([x, y]), "--radius": each.radius });
+        if (each.kind === "blow") this.lunge(each.from, dx / length, dy / length);
+        else this.flash(`bolt ${each.kind}`, { ...this.at([fromX, fromY]), "--length": length, "--angle": `${Math.atan2(dy, dx)}rad` });
+      }
+    },
+    flash(kind, style, text = "") {
+      this.flourishes.push({ key: this.serial++, kind, style, text });
+      setTimeout(() => this.flourishes.shift(), FLOURISH_MS);
+    },
+    lunge(id, dx, dy) {
+      if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+      this.images[id]?.animate({ translate: ["0 0", `${dx * 35}% ${dy * 35}%`, "0 0"] }, 260);
+    },
+
+    at([x, y]) {
+      return { transform: `translate(${x * this.cell}px, ${y * this.cell}px)` };
+    },
+    ring([x, y], cells) {
+      const [far, corner] = [cells + 0.5, ((cells + 0.5) * 2) / 3 + 0.15];
+      const points = [[far, 0], [corner, corner], [0, far], [-corner, corner]];
+      return [1, -1].flatMap((sign) => points.map(([dx, dy]) => [x + sign * dx, y + sign * dy])).join(" ");
+    },
+    share([value, most]) {
+      return { scale: `${most ? value / most : 0} 1` };
+    },
+    pools(actor) {
+      const extra = actor.side !== "party" ? [] : this.f.mode === "grid" ? ["mp"] : ["mp", "stamina"];
+      return ["hp", ...extra.filter((pool) => this.f.states[actor.id][pool][1])];
+    },
+    badge(actor) {
+      return actor.side === "party" ? this.party.indexOf(actor) + 1 : actor.name.match(/ (\d+)$/)?.[1];
+    },
+    isChosen(actor) {
+      return this.f.selected.includes(actor.id) || this.f.turn === actor.id;
+    },
+    doing(actor) {
+      const { out, effects } = this.f.states[actor.id];
+      const order = this.f.winner ? "" : this.f.orders?.[actor.id]?.text;
+      return out || [order, ...effects].filter(Boolean).join(" · ");
+    },
+    actorAt([x, y]) {
+      const wantsFallen = this.f.aim && this.f.aim.at !== "foe";
+      const gap = (a) => Math.max(Math.abs(this.f.places[a.id][0] - x), Math.abs(this.f.places[a.id][1] - y));
+      const rank = (a) => gap(a) + (this.f.states[a.id].out ? 1 : 0);
+      const here = this.cast.filter((a) => gap(a) < 0.75 && (wantsFallen || !this.f.states[a.id].out));
+      return here.sort((a, b) => rank(a) - rank(b))[0];
+    },
+
+    spot(event) {
+      const box = this.$refs.board.getBoundingClientRect();
+      return [(event.clientX - box.left) / this.cell - 0.5, (event.clientY - box.top) / this.cell - 0.5];
+    },
+    point([x, y]) {
+      const within = (value, size) => Math.max(0, Math.min(size - 1, Math.round(value)));
+      const cursor = [within(x, this.width), within(y, this.height)];
+      if (cursor.join() !== this.cursor?.join()) this.cursor = cursor;
+      this.listed = null;
+    },
+    press(event) {
+      this.anchor = this.spot(event);
+      this.$refs.board.setPointerCapture(event.pointerId);
+    },
+    drag(event) {
+      const [x, y] = this.spot(event);
+      this.point([x, y]);
+      if (!event.buttons) this.anchor = this.lasso = null;
+      if (!this.anchor || this.still || this.f.mode !== "realtime") return;
+      const [width, height] = [Math.abs(x - this.anchor[0]), Math.abs(y - this.anchor[1])];
+      if (width + height > 0.8) this.lasso = { x: Math.min(x, this.anchor[0]), y: Math.min(y, this.anchor[1]), width, height };
+    },
+    release(event) {
+      const box = this.lasso;
+      this.anchor = this.lasso = null;
+      this.point(this.spot(event));
+      if (box) {
+        const inside = ([x, y]) => x > box.x - 0.3 && x < box.x + box.width + 0.3 && y > box.y - 0.3 && y < box.y + box.height + 0.3;
+        this.send("select", this.party.filter((a) => inside(this.f.places[a.id])).map((a) => a.id));
+      } else if (event.button === 2 && this.f.aim) this.send("cancel");
+      else this.order(event.shiftKey);
+    },
+    leave() {
+      this.cursor = null;
+    },
+    order(adding) {
+      if (this.pointed) this.send("actor", this.pointed.id, adding);
+      else if (this.f.aim) this.send("cancel");
+      else this.send("cell", ...this.cursor);
+    },
+    zoom() {
+      this.zoomed = !this.zoomed;
+      this.reveal(".ar-token.chosen, .ar-token.party", "center");
+    },
+    reveal(selector, where) {
+      this.$nextTick(() => this.$el.querySelector(selector)?.scrollIntoView({ block: where, inline: where }));
+    },
+    nextTarget() {
+      const at = this.f.aim?.at ?? "foe";
+      const fits = (a) => (a.side === "foes") === (at === "foe") && !!this.f.states[a.id].out === (at === "fallen");
+      const targets = this.cast.filter(fits);
+      const next = targets[(targets.indexOf(this.pointed) + 1) % targets.length];
+      this.cursor = null;
+      this.listed = next ?? null;
+    },
+    key(event) {
+      const key = event.key.toLowerCase();
+      const onControl = event.target.closest?.("button, a") && (key === " " || key === "enter");
+      if (event.ctrlKey || event.metaKey || event.altKey || onControl || document.querySelector("dialog[open]")) return;
+      const act = this.binding(key);
+      if (!act || (event.repeat && !ARROWS[key])) return;
+      event.preventDefault();
+      act();
+      if (this.zoomed) this.reveal(".ar-cursor, .pointed", "nearest");
+    },
+    binding(key) {
+      const { speeds, speed, gait, places } = this.f;
+      const pace = (step) => () => this.send("speed", speeds[speeds.indexOf(speed) + step] ?? speed);
+      const verb = { " ": "pause", h: "hold", a: "auto", x: "end", v: "watch", escape: "cancel" }[key];
+      if (verb) return () => this.send(verb);
+      if (/^\d$/.test(key)) return () => this.send("select", this.party.filter((_, i) => key === "0" || i + 1 === +key).map((a) => a.id));
+      if (key.length === 1 && ACTION_KEYS.includes(key)) return () => this.send("action", ACTION_KEYS.indexOf(key));
+      if (ARROWS[key]) {
+        const [x, y] = this.cursor ?? places[this.f.selected[0] ?? this.cast[0].id];
+        return () => this.point([x + ARROWS[key][0], y + ARROWS[key][1]]);
+      }
+      return {
+        enter: () => (this.pointed || this.cursor) && this.order(false),
+        n: this.nextTarget,
+        z: this.zoom,
+        g: () => this.send("gait", GAITS[(GAITS.indexOf(gait) + 1) % GAITS.length]),
+        "-": pace(-1), "+": pace(1), "=": pace(1),
+      }[key];
+    },
+  },
+};

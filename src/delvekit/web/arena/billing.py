@@ -1,0 +1,59 @@
+"""Who is to fight whom, where and how. It is all in the address, so a fight can be shared."""
+
+from typing import Literal
+from urllib.parse import urlencode
+
+from pydantic import BaseModel
+
+from delvekit.battlemap import MODES, GridFight
+from delvekit.dice import SeededRolls, fresh_seed
+from delvekit.errors import DelvekitError, LimitError, unknown
+from delvekit.model import Roster
+from delvekit.web.arena.bout import Bout
+from delvekit.web.arena.grid_bout import GridBout
+from delvekit.web.arena.realtime_bout import RealtimeBout
+from delvekit.web.site import Site
+
+MAX_TOKENS = 200
+OPEN_FIELD = "-"
+
+
+class Billing(BaseModel):
+    """What is left empty is the encounter's own."""
+
+    encounter: str = ""
+    party: str = ""
+    foes: str = ""
+    save: str = ""
+    map: str = ""
+    mode: Literal["realtime", "grid"] = "realtime"
+    seed: int | None = None
+
+    def address(self, path: str) -> str:
+        return f"{path}?{urlencode(self.model_dump(exclude_defaults=True))}".rstrip("?")
+
+    def stage(self, site: Site) -> Bout:
+        pack = site.pack
+        seed = fresh_seed() if self.seed is None else self.seed
+        rolls = SeededRolls(seed)
+        foes = self.foes or None
+        if self.save:
+            # Twins fight in the party's place, so that nothing can touch the save.
+            party = site.games.open(self.save).saved.game.party_twins()
+            if not any(member.standing for member in party):
+                raise DelvekitError("Nobody in that game's party can fight. Choose another.")
+            stand_in = next(iter(pack.creatures), "")
+            found = pack.encounter(self.encounter or None, party=stand_in, foes=foes)
+            _, enemies = Roster((), found.foes, party[0].world).muster(rolls)
+        else:
+            found = pack.encounter(self.encounter or None, party=self.party or None, foes=foes)
+            party, enemies = Roster(found.party, found.foes).muster(rolls)
+        if (count := len(party) + len(enemies)) > MAX_TOKENS:
+            raise LimitError(f"That is {count} fighters. In the Arena the limit is {MAX_TOKENS}.")
+        ground = self.map or found.map or OPEN_FIELD
+        if ground != OPEN_FIELD and ground not in pack.maps:
+            raise unknown("map", ground, pack.maps)
+        fight = MODES[self.mode](party, enemies, rolls, pack.maps.get(ground))
+        if isinstance(fight, GridFight):
+            return GridBout(fight, found.name, seed)
+        return RealtimeBout(fight, found.name, seed)

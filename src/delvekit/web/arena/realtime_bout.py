@@ -1,0 +1,100 @@
+"""Playing in real time."""
+
+from contextlib import suppress
+from math import ceil
+from typing import Any
+
+from delvekit.battlemap import Point, RealtimeFight
+from delvekit.battlemap.runner import GAITS
+from delvekit.errors import Refusal
+from delvekit.model import PARTY, Action, Actor
+from delvekit.web.arena.bout import Bout, Data
+
+
+class RealtimeBout(Bout):
+    fight: RealtimeFight
+
+    def __init__(self, fight: RealtimeFight, title: str, seed: int) -> None:
+        self.fight = fight
+        super().__init__(title, seed)
+        self.paused = True
+        self.gait = "run"
+        self._chosen = [actor for actor in fight.party if actor.standing][:1]
+
+    @property
+    def selected(self) -> list[Actor]:
+        return [] if self.fight.winner else [actor for actor in self._chosen if actor.standing]
+
+    def tick(self, seconds: float) -> None:
+        if not self.paused:
+            self.fight.advance(seconds * self.speed)
+
+    def position(self, actor: Actor) -> tuple[float, float]:
+        return self.fight.position(actor)
+
+    def _obey(self, verb: str, *args: Any) -> None:
+        match verb, *args:
+            case ["select", list(ids)]:
+                self._chosen = [actor for actor in self.fight.party if actor.id in ids]
+                self.aiming = None
+            case ["gait", str(gait)] if gait in GAITS:
+                self.gait = gait
+            case ["hold"]:
+                for actor in self.selected:
+                    self.fight.hold(actor)
+            case ["auto"]:
+                for actor in self.selected:
+                    self.fight.release(actor)
+
+    def _go(self, point: Point) -> None:
+        """The nearest goes to the cell, and the others to the cells around it."""
+        fight, map = self.fight, self.fight.map
+        goal = map.cell(point)
+        first, *others = sorted(
+            self.selected, key=lambda actor: map.between(map.cell(fight.cell(actor)), goal)
+        )
+        fight.move(first, point, self.gait)
+        around = (cell for cell in fight.board.vacancies([goal]) if cell != goal)
+        for actor, cell in zip(others, around, strict=False):
+            with suppress(Refusal):  # One who is cut off need not hold the rest back.
+                fight.move(actor, map.point(cell), self.gait)
+
+    def _aim_at(self, target: Actor, action: Action | None, adding: bool) -> None:
+        if action is None and target.side == PARTY:
+            kept = [actor for actor in self._chosen if adding and actor is not target]
+            self._chosen = kept if adding and target in self._chosen else [*kept, target]
+            return
+        refusals = []
+        for actor in (selected := self.selected):
+            try:
+                if action is None or (action.hostile and action.free):
+                    self.fight.attack(actor, target, action, self.gait)
+                else:
+                    self.fight.cast(actor, action, target, self.gait)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if refusals and len(refusals) == len(selected):
+            raise refusals[0]
+
+    def frame(self) -> Data:
+        fight = self.fight
+        standing = [actor for actor in fight.party if actor.standing]
+        minutes, seconds = divmod(int(fight.time), 60)
+        return super().frame() | {
+            "mode": "realtime",
+            "clock": f"{minutes}:{seconds:02}",
+            "gait": self.gait,
+            "orders": {actor.id: self._order(actor) for actor in standing},
+            "cooldowns": {actor.id: ceil(fight.cooldown(actor)) for actor in standing},
+        }
+
+    def _order(self, actor: Actor) -> Data:
+        order = self.fight.order_of(actor)
+        if order is None:
+            return {}
+        if order.target is None:
+            post = self.fight.map.point(order.post)
+            return {"text": "Holding" if post == self.fight.cell(actor) else "Moving", "post": post}
+        what = order.action.name if order.action else "Attack"
+        target = order.target.actor
+        return {"text": f"{what} → {target.name}", "target": target.id}
