@@ -110,7 +110,11 @@ def change_pack(pack: Pack, changes: Iterable[Change]) -> Pack:
         with _blamed(change):
             source = source.with_layer(_layer(source.data, change))
     with _blamed(" & ".join(map(str, mine))):
-        return source.load() if mine else pack
+        changed = source.load() if mine else pack
+        known = {problem.cause for problem in pack.warnings}
+        if new := [problem for problem in changed.warnings if problem.cause not in known]:
+            raise PackError(new)
+        return changed
 
 
 def _layer(data: Table, change: Change) -> Table:
@@ -212,6 +216,11 @@ class Cast:
             if key == "equipment" and change.operator == "+=":
                 table[key] = self._one_to_a_slot(table[key])
         remade = self.pack.make_creature(creature.id, table)
+        # A label that does nothing would pass for a change that makes no difference.
+        known = {label.text for label in creature.carrier.labels}
+        for label in remade.carrier.labels:
+            if label.warnings and label.text not in known:
+                raise DelvekitError(label.warnings[0].message)
         self._tables[remade] = table
         return remade
 

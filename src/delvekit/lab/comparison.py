@@ -122,6 +122,8 @@ def weigh(
     cast = scenario.cast(runner.pack)
     actors = [spawn(each, SeededRolls(seed)) for _, kinds in cast.chosen(of) for each in kinds]
     chosen = [cast.split(f"{of}.{stat}")[1] for stat in stats] or _fighting_stats(actors)
+    for stat in chosen:
+        cast.pack.ruleset.vocabulary.place(stat)  # A tactic, say, has no points.
     steps = {stat: step or _step(stat, actors) for stat in chosen}
     variants = (scenario.changed(Change(f"{of}.{stat}", "+=", n)) for stat, n in steps.items())
     runner.expected = fights * (len(steps) + 1)

@@ -75,4 +75,4 @@ def fragment(report: Report) -> str:
 
 
 def document(report: Report) -> str:
-    return _template().render(report=report, whole=True)
+    return _template().render(report=report, whole=True).lstrip()

@@ -31,7 +31,7 @@ class ExpectationSpec(Spec):
     encounter: Texts = []
     """The encounter, or several to fight in a row without rest. Left out, the one of this id."""
     party: Texts = []
-    """Who fights, in place of the encounter's party."""
+    """Who fights, in place of the party of the first encounter that has one."""
     foes: Texts = []
     """The foes, in place of the encounter's."""
     mode: Literal["turns", "grid", "realtime"] = "turns"
@@ -81,7 +81,7 @@ def _expectation(id: str, spec: ExpectationSpec, at: Place, content: "Content") 
     content.lineup(spec.foes, at / "foes")
     if not (ids or spec.foes or (at / "encounter").dropped):
         at.error("This names no fight.", "Give it an `encounter`, or a `party` and `foes`.")
-    elif not spec.party and (not ids or (encounters and not encounters[0].party)):
+    elif not spec.party and (not ids or (encounters and not any(e.party for e in encounters))):
         at.error("This fight has no party.", 'Add such as party = ["4 veteran"].')
     if spec.foes and len(ids) > 1:
         (at / "foes").error("Fights in a row each have their own foes.", "Remove `foes`.")
