@@ -189,3 +189,8 @@ def test_lines_are_found_through_strings_comments_and_arrays_of_tables():
     lines = key_lines(text)
     assert (lines["b", 1, "c.d", 1, "e"], lines["b", 1, "f", "g"]) == (8, 11)
     assert ("x",) not in lines
+
+
+def test_a_label_is_read_with_its_packs_own_words(make_pack, snake):
+    pack = make_pack(rules={"tags": {"MOVE": {"stats": "grid_move_range"}}})
+    assert (len(pack.label("MOVE: 2").warnings), len(snake.label("MOVE: 2").warnings)) == (0, 1)

@@ -12,6 +12,7 @@ from delvekit.battlemap import MODES, BattleMap, GridFight, RealtimeFight
 from delvekit.combat import Fight
 from delvekit.dice import Rolls, rolls_from
 from delvekit.errors import DelvekitError, Problem, unknown
+from delvekit.labels import Label, parse_label
 from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
 from delvekit.packs.builders import actions, bonuses, things
 from delvekit.packs.content import Content
@@ -103,6 +104,10 @@ class Pack:
     def item(self, id: str, *, seed: int | None = None, rolls: Rolls | None = None) -> Item:
         """A new item, with its random bonuses rolled."""
         return Item.make(_find("item", id, self.items), rolls_from(seed, rolls))
+
+    def label(self, text: str) -> Label:
+        """A label, read with this pack's words. Its `warnings` say what will not work."""
+        return parse_label(text, self.ruleset.vocabulary)
 
     def lineup(self, lineup: Lineup) -> list[Creature]:
         """A creature for each individual in such as "owlbear, 2 orc"."""
