@@ -52,7 +52,7 @@ def play(pack: Pack, chance: random.Random) -> Script:
         onward = [each for each in legal if each.type in ("enter-maze", "move", "auto")]
         others = [each for each in legal if each.type == kind]
         command = chance.choice(onward if onward and chance.random() < 0.7 else others)
-        game.do(command)
+        game.send(command)
         yield command, game.snapshot()
 
 

@@ -112,6 +112,16 @@ def test_the_forecast_takes_the_fight_up_where_it_stands(table):
     assert fight.actor.name == "Dog"
 
 
+def test_a_frozen_fight_is_untouched_by_its_own_runs_and_by_later_commands(table):
+    table.turns(2)
+    begin = table.freeze()
+    begin(0).run()
+    table("damage", target=CUR, damage="4")
+    table.turns(1)
+    fight = begin(0)
+    assert (fight.actor.name, [each.hp for each in fight.foes]) == ("Bob", [10, 10])
+
+
 @pytest.mark.parametrize(
     ("command", "said"),
     [

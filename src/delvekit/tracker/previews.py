@@ -1,5 +1,6 @@
 """Looking ahead, always on copies."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from delvekit.combat import Fight, Resolver
@@ -55,7 +56,9 @@ class Prompter(Rolls):
         self.asked.append(f"1d{high}" if low == 1 else f"{low}-{high}")
         if (low, high) == (1, 100):  # A chance: no block, critical or counter.
             return high
-        return low if self._under and len(self.asked) == 1 else high
+        if len(self.asked) == 1:  # To hit. The very best roll might be a critical, with more dice.
+            return low if self._under else high - 1
+        return high
 
     def total(self, term: Term) -> int:
         self.asked.append(term.text)
@@ -65,23 +68,29 @@ class Prompter(Rolls):
         return 0
 
 
-def fight(board: Board, seed: int, explain: bool) -> Fight:
-    """Friends against foes, from this moment on. Neutrals stay out of it."""
+def freeze(board: Board, explain: bool) -> Callable[[int], Fight]:
+    """Friends against foes, from this moment on, for any seed. Neutrals stay out of it."""
     order = board.order
-    actors = {each.actor.id: each.actor.copy() for each in board if each.faction != "neutral"}
-    party = [actor for id, actor in actors.items() if board.get(id).faction == "friend"]
-    foes = [actor for id, actor in actors.items() if board.get(id).faction == "foe"]
+    frozen = {each.actor.id: each.actor.copy() for each in board if each.faction != "neutral"}
+    party = [id for id in frozen if board.get(id).faction == "friend"]
+    foes = [id for id in frozen if board.get(id).faction == "foe"]
     if not party or not foes:
         raise Refusal("one-sided", "A fight needs at least one friend and one foe.")
-    result = Fight(party, foes, SeededRolls(seed), explain=explain)
-
     acted = [id for id in order.ids if id in order.acted]
     ids = [*acted, *filter(None, [order.active]), *order.waiting()]
-    _retime(actors, ids)
-    if order.round or order.initiative:
-        place = sum(id in actors for id in acted) if order.round else len(actors)
-        result.resume([actors[id] for id in ids if id in actors], order.round, place)
-    return result
+    _retime(frozen, ids)
+    round_now, ordered = order.round, bool(order.round or order.initiative)
+    place = sum(id in frozen for id in acted) if order.round else len(frozen)
+
+    def begin(seed: int) -> Fight:
+        actors = {id: actor.copy() for id, actor in frozen.items()}
+        sides = [actors[id] for id in party], [actors[id] for id in foes]
+        fight = Fight(*sides, SeededRolls(seed), explain=explain)
+        if ordered:
+            fight.resume([actors[id] for id in ids if id in actors], round_now, place)
+        return fight
+
+    return begin
 
 
 def _retime(actors: dict[int, Actor], ids: list[int]) -> None:

@@ -246,7 +246,11 @@ class Tracker:
 
     def fight(self, seed: int = 0, *, explain: bool = False) -> combat.Fight:
         """The rest of this fight for the engine to play, on copies: friends against foes."""
-        return previews.fight(self._board, seed, explain)
+        return previews.freeze(self._board, explain)(seed)
+
+    def freeze(self) -> Callable[[int], combat.Fight]:
+        """`fight`, for the table as it is now. Any thread may call it, whatever happens later."""
+        return previews.freeze(self._board, explain=False)
 
     # Storage
 

@@ -14,7 +14,13 @@ from delvekit.saves.store import SaveError
 
 UNEXPECTED = "Something went wrong inside Delvekit. The terminal that runs it has the details."
 
-_STATUSES = {"save-missing": 404, "disk-full": 507, "disk-error": 507, "read-only": 507}
+_STATUSES = {
+    "save-missing": 404,
+    "busy": 429,
+    "disk-full": 507,
+    "disk-error": 507,
+    "read-only": 507,
+}
 _PAGE = """<!doctype html><html lang="en"><title>Delvekit</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
 <body style="background:#0d0b09;color:#e6d8b8;font:1.2rem Georgia,serif;text-align:center">

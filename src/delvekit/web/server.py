@@ -1,7 +1,6 @@
 """Puts the pages and the API together, and serves them."""
 
 import errno
-import importlib
 import logging
 import socket
 import threading
@@ -15,6 +14,7 @@ from fastapi import FastAPI
 from nicegui import ui
 
 from delvekit.errors import DelvekitError
+from delvekit.web import api, arena, front, lab, play, table
 from delvekit.web.access import MAX_REQUEST_BYTES, Guard
 from delvekit.web.failures import answer_failures
 from delvekit.web.site import Site
@@ -52,18 +52,22 @@ def serve(site: Site, listener: socket.socket, on_ready: Callable[[], None]) -> 
         yield
         site.close()
 
-    app = FastAPI(title="Delvekit", version="1", lifespan=lifespan, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Delvekit",
+        version="1",
+        description=api.DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
     app.state.site = site
     app.add_middleware(Guard, access=site.access)
     answer_failures(app)
     answer_failures(nicegui.app)
     install_theme()
-    for name in ("api", "front", "play", "arena", "table", "lab"):
-        try:  # TEMPORARY
-            module = importlib.import_module(f"delvekit.web.{name}")
-            module.mount(app) if name == "api" else module.mount(site)
-        except Exception as error:
-            print(f"NOT MOUNTED: {name}: {error!r}", flush=True)
+    api.mount(app)
+    for section in (front, play, arena, table, lab):
+        section.mount(site)
     ui.run_with(
         app,
         title="Delvekit",

@@ -1,8 +1,10 @@
 """The HTTP API, for a game engine or a chat bot."""
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Depends, FastAPI, Request
+from pydantic_core import from_json
 
-from delvekit.web.api import games, rules, trackers
+from delvekit.errors import DelvekitError
+from delvekit.web.api import games, rules, simulations, trackers
 from delvekit.web.failures import Failure
 
 DESCRIPTION = (
@@ -14,7 +16,22 @@ DESCRIPTION = (
 
 def mount(app: FastAPI) -> None:
     failures = {"model": Failure, "description": "Refused. Nothing has changed."}
-    api = APIRouter(prefix="/api/v1", responses={"4XX": failures, 507: failures})
-    for module in (rules, trackers, games):
+    api = APIRouter(
+        prefix="/api/v1",
+        responses={"4XX": failures, 507: failures},
+        dependencies=[Depends(_require_sound_json)],
+    )
+    for module in (rules, simulations, trackers, games):
         api.include_router(module.router)
     app.include_router(api)
+
+
+async def _require_sound_json(request: Request) -> None:
+    """Python's parser lets NaN and half a surrogate pair through, which no answer could hold."""
+    if body := await request.body():
+        try:
+            from_json(body, allow_inf_nan=False)
+        except ValueError as error:
+            raise DelvekitError(f"The request is not JSON in UTF-8: {error}.") from None
+        if "json" not in request.headers.get("content-type", ""):
+            raise DelvekitError('Send the header "Content-Type: application/json".')

@@ -43,7 +43,7 @@ class GameEvent(BaseModel):
 
 @dataclass(frozen=True)
 class GameView:
-    """`maze` and `sight` are filled in the maze and in a fight, `fight` and `options` in a fight."""
+    """`maze` and `sight` are empty in the city; `fight` and `options` outside a fight."""
 
     status: views.Status
     party: tuple[views.Member, ...]

@@ -1,6 +1,5 @@
 """What several routes share."""
 
-import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -8,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from delvekit.dice import MAX_SEED
+from delvekit.dice import MAX_SEED, fresh_seed
 from delvekit.saves.folder import ID_PATTERN, Folder
 from delvekit.web.site import Site
 
@@ -41,8 +40,7 @@ class Body(BaseModel):
 
 
 class Seeded(Body):
-    # Fresh seeds are small enough for JavaScript's and Godot's numbers to hold exactly.
-    seed: int = Field(default_factory=lambda: secrets.randbits(48), ge=0, le=MAX_SEED)
+    seed: int = Field(default_factory=fresh_seed, ge=0, le=MAX_SEED)
     """The same seed rolls the same dice. Left out, it is fresh."""
 
 

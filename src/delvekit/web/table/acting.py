@@ -42,7 +42,6 @@ class Acting:
                 self._dice = ui.input("Your dice, or blank to roll", value="")
                 self._dice.props("stack-label autocomplete=off aria-keyshortcuts=D").classes("grow")
                 button("Roll", self._roll, key="R", kind="primary")
-            self._outcome = ui.label().classes("tb-narrow tb-meaning")
         self._fields: dict[str, list[ui.element]] = {
             "attack": [self._actor, self._action],
             "damage": [self._damage, self._halved],
@@ -151,10 +150,8 @@ class Acting:
             rolls = (self._dice.value or "").replace(",", " ").split()
             if not all(re.fullmatch(r"[0-9]{1,6}", roll) for roll in rolls):
                 raise DelvekitError("Type each roll as thrown, before bonuses, as in: 17, 5")
-            since = self._desk.view.last_event
             if self._desk.send(self._kind.value, rolls=rolls, **self._command()):
                 self._dice.value = ""
-                self._outcome.text = " ".join(e.text for e in self._desk.tracker.events(since))
 
 
 def _offer(select: ui.select, options: dict[Any, str]) -> None:

@@ -95,7 +95,7 @@ class _Adding:
     def _creature(self, creature: Creature) -> None:
         one = self._pack.spawn(creature.id, seed=0)
         kind = f"{creature.size} {creature.type or creature.race}".strip().lower()
-        facts = (kind, f"level {one.stat('level')}", f"{one.max_hp} HP")
+        facts = (kind, f"level {one.stat('level')}", f"{one.max_hp}\N{NO-BREAK SPACE}HP")
         with button(creature.name, partial(self._add, creature.id), hint=creature.description):
             text(" · ".join(filter(None, facts))).classes("tb-small")
 

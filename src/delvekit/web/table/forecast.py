@@ -1,4 +1,48 @@
+"""How the rest of this very fight is likely to go."""
+
+from nicegui import run, ui
+
+from delvekit.dice import percent
+from delvekit.lab import Estimate, Simulation, forecast
 from delvekit.web.table.desk import Desk
+from delvekit.web.widgets import BLOOD, MOSS, dialog, heading, meter, refusals, text
+
+FIGHTS = 2000
+SECONDS = 2.0
 
 
-def open_forecast(desk: Desk) -> None: ...
+async def open_forecast(desk: Desk) -> None:
+    with refusals():
+        begin = desk.tracker.freeze()
+        with dialog("Forecast") as box, ui.element().classes("tb-stack") as body:
+            ui.label("Playing out the rest of this fight…")
+            ui.linear_progress(show_value=False).props("indeterminate")
+        result = await run.io_bound(forecast, begin, FIGHTS, seconds=SECONDS)
+        if result and not box.is_deleted:
+            with body.clear():
+                _show(result)
+
+
+def _show(result: Simulation) -> None:
+    with ui.element().classes("text-center"):
+        text(percent(result.win_rate.estimate)).classes("dk-title text-5xl tracking-normal")
+        ui.label(f"chance that the party wins ({_interval(result.win_rate)})")
+    meter(result.win_rate.estimate, 1, "Chance of a win", MOSS)
+    heading("Chance of dying")
+    with ui.element().classes("tb-forecast"):
+        for fate in result.combatants:
+            if fate.side == "party":
+                text(fate.name)
+                meter(fate.dies.estimate, 1, fate.name, BLOOD)
+                text(percent(fate.dies.estimate), "b").classes("text-right")
+                text(_interval(fate.dies)).classes("tb-small")
+    draws = f" {percent(result.draws / result.fights)} were draws." if result.draws else ""
+    ui.label(
+        f"From {result.fights:,} fights, played on from here with everyone's present HP and "
+        f"effects, and with the tactics in the pack.{draws} Ranges are 95% intervals. "
+        "Neutrals take no part."
+    ).classes("tb-small")
+
+
+def _interval(figure: Estimate) -> str:
+    return f"{figure.low:.1%} to {figure.high:.1%}"

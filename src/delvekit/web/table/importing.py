@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from nicegui import events, run, ui
 
 from delvekit.errors import DelvekitError
+from delvekit.importers.fg import read_fg
 from delvekit.importers.report import Imported, Skipped
+from delvekit.importers.srd import read_srd
 from delvekit.narration.words import count
 from delvekit.web.access import MAX_UPLOAD_BYTES
 from delvekit.web.failures import wording
 from delvekit.web.table.desk import Desk
 from delvekit.web.widgets import button, dialog, text
 
-REPORT_LINES = 300
+REPORT_LINES = 1000
 
 
 def open_import(desk: Desk) -> None:
@@ -61,10 +63,7 @@ def open_import(desk: Desk) -> None:
 
 
 def _read(data: bytes, name: str) -> Imported:
-    from delvekit.importers import srd
-    from delvekit.importers.fg import read_fg
-
-    return (srd.read_srd if name.lower().endswith(".json") else read_fg)(data, name)
+    return (read_srd if name.lower().endswith(".json") else read_fg)(data, name)
 
 
 def _report(name: str, imported: Imported) -> None:

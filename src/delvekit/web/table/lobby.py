@@ -1,10 +1,10 @@
 """Choosing a table, or starting one."""
 
-import secrets
 from datetime import UTC, datetime
 
 from nicegui import ui
 
+from delvekit.dice import fresh_seed
 from delvekit.tracker.commands import MAX_NAME
 from delvekit.web.site import Site
 from delvekit.web.widgets import button, panel, refusals, text
@@ -33,7 +33,7 @@ def lobby(site: Site) -> None:
 def _new_table(site: Site) -> None:
     def start() -> None:
         with refusals():
-            live = site.new_tracker(name.value or "Table", ruleset.value, secrets.randbits(64))
+            live = site.new_tracker(name.value or "Table", ruleset.value, fresh_seed())
             ui.navigate.to(f"/table/{live.id}")
 
     own = site.pack.ruleset.name
@@ -44,5 +44,5 @@ def _new_table(site: Site) -> None:
     }
     name = ui.input("Name", placeholder="Friday night").props(f"maxlength={MAX_NAME}")
     name.on("keydown.enter", start)
-    ruleset = ui.radio(choices, value=own).props("aria-label=Rules")
+    ruleset = ui.radio(choices, value=own).props("aria-label=Rules").classes("grid gap-2")
     button("Start the table", start, kind="primary")

@@ -67,6 +67,8 @@ def _row(desk: Desk, who: CombatantView, active: bool, aimed: bool) -> ui.elemen
                 flags = {"turn": active, "target": aimed, "down": who.health == "down"}
                 for flag in filter(flags.get, flags):
                     tag(flag, flag)
+                if who.hidden:
+                    tag("hidden", "unseen")
             _figures(desk, who)
             with line("tb-tools"):
                 blank = partial(open_effect, desk, who.id)
@@ -83,13 +85,14 @@ def _row(desk: Desk, who: CombatantView, active: bool, aimed: bool) -> ui.elemen
 
 
 def _figures(desk: Desk, who: CombatantView) -> None:
-    def figure(stat: str, value: object) -> None:
-        explained.number(value, lambda: desk.tracker.explain(who.id, stat), about=who.name)
+    def figure(stat: str, value: object) -> ui.element:
+        return explained.number(value, lambda: desk.tracker.explain(who.id, stat), about=who.name)
 
     with ui.element().classes("tb-hp"):
         with ui.element().classes("tb-figure"):
-            text(f"{who.hp}/")
-            figure("max_hp", who.max_hp)
+            text(str(who.hp), "b")
+            text("/")
+            figure("max_hp", who.max_hp).classes("font-normal text-[var(--muted)]")
             text(f" +{who.temporary_hp} HP" if who.temporary_hp else " HP")
         meter(who.hp, who.max_hp)
         if who.nonlethal:

@@ -48,7 +48,7 @@ def rounds(duration: int) -> str:
     return count(duration, "round") if duration else ""
 
 
-def log_line(event: Event, *, unfolded: bool = False) -> ui.element:
+def log_line(event: Event, unfolded: bool = False) -> ui.element:
     """An event, with its breakdown folded beneath it."""
     if event.details:
         with ui.element("details") as entry:

@@ -17,7 +17,7 @@ def player_screen(look: Callable[[], PlayerView], changes: Signal) -> None:
             title = text("", "h1").classes("dk-title")
             turn = ui.label().classes("dk-prose")
         order = Rows[int, PlayerCombatant](ui.element("ol").classes("tb-order"), _combatant)
-        with panel("What happened"):
+        with panel("The log, latest first"):
             log = Rows[int, Event](ui.element().props("role=log"), log_line)
 
     # Nothing is sent unless it has changed, since even an empty update would show that the GM

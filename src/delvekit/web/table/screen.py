@@ -93,18 +93,18 @@ def _toolbar(desk: Desk) -> None:
 
 
 def _log(desk: Desk) -> None:
-    def entry(event: Event) -> ui.element:
-        return log_line(event, unfolded=event.number > seen)
-
     with panel("Log").classes("tb-pane log"), ui.element().classes("tb-scroll tb-from-end"):
-        rows = Rows[int, Event](ui.element().props("role=log"), entry)
-    seen = desk.view.last_event
+        paper = ui.element().props("role=log")
+    rows = Rows[int, tuple[Event, bool]](paper, lambda value: log_line(*value))
+    seen = folded = desk.view.last_event
 
     def draw() -> None:
-        nonlocal seen
-        latest = desk.tracker.events(desk.view.last_event - LOG_LINES)
-        rows.show({event.number: event for event in latest})
-        seen = desk.view.last_event
+        """Only the latest command's breakdowns are unfolded."""
+        nonlocal seen, folded
+        if desk.view.last_event != seen:
+            folded, seen = seen, desk.view.last_event
+        latest = desk.tracker.events(seen - LOG_LINES)
+        rows.show({event.number: (event, event.number > folded) for event in latest})
 
     desk.keep_drawn(draw)
 

@@ -1,0 +1,113 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from delvekit.lab import Lab
+from delvekit.packs import load
+
+DUEL = {"actor": "snake", "target": "hero"}
+
+
+@pytest.fixture(scope="module")
+def snakes(start_server, examples):
+    return start_server("--pack", examples / "snake.toml")
+
+
+@pytest.fixture
+def ask(snakes):
+    def ask(route, status=200, **body):
+        answer = snakes.http.post(f"/api/v1/{route}", json=body)
+        assert answer.status_code == status, answer.text
+        return answer.json()
+
+    return ask
+
+
+def test_the_pack_lists_the_ids_that_routes_take(snakes):
+    contents = snakes.http.get("/api/v1/pack").json()
+    assert contents["creatures"] == {"hero": "Hero", "snake": "Snake"}
+    assert list(contents["encounters"]) == ["snake-pit"]
+
+
+def test_an_attack_with_given_rolls_is_the_worked_example(ask):
+    result = ask("attack", **DUEL, rolls=[40, 4, 9])
+    assert (result["needs"], result["hit"], result["hp_lost"]) == (40, True, 1)
+    assert result["wounds"] == {"physical": 1, "poison": 3}
+    assert result["effects"] == [{"name": "Unconscious", "rounds": 3}]
+
+
+def test_an_attack_names_the_seed_that_repeats_it(ask):
+    first, second = ask("attack", **DUEL), ask("attack", **DUEL)
+    assert first["seed"] != second["seed"]
+    assert ask("attack", **DUEL, seed=first["seed"]) == first
+
+
+def test_odds_are_exact_and_take_labels(ask):
+    assert ask("odds", **DUEL)["hit"] == "41/101"
+    assert ask("odds", **DUEL, target_labels=["AC: 5 deflection"])["hit"] == "36/101"
+
+
+def test_a_label_that_does_nothing_is_warned_of_wherever_it_is_used(ask):
+    assert "ATK" in ask("odds", **DUEL, labels=["AKT: 2"])["warnings"][0]
+    assert ask("label", label="ATK: 2 moral")["warnings"][0]["fix"] == "ATK: 2 morale"
+
+
+def test_a_label_can_be_read_in_the_other_rulesets_words(ask):
+    assert ask("label", label="RESIST: slashing")["warnings"]
+    assert not ask("label", label="RESIST: slashing", ruleset="d20")["warnings"]
+
+
+def test_an_explanation_keeps_the_bonuses_that_lost(ask):
+    labels = ["Ring; AC: 2 deflection", "Shield; AC: 5 deflection"]
+    result = ask("explain", creature="hero", stat="parry", labels=labels)
+    assert result["value"] == 30
+    assert [line["source"] for line in result["lines"] if not line["counted"]] == ["Ring"]
+
+
+def test_an_error_has_a_code_and_says_what_to_do(ask):
+    assert ask("odds", 422, actor="snak", target="hero") == {
+        "code": "bad-input",
+        "message": 'There is no creature "snak". Did you mean "snake"?',
+    }
+    assert "target: Field required" in ask("odds", 422, actor="snake")["message"]
+    assert ask("label", 422, label="x" * 2000)["code"] == "limit"
+
+
+@pytest.mark.parametrize("body", [b"{", b"\xff", b"[" * 100_000, rb'{"label": "\ud800: 1"}'])
+def test_a_body_that_cannot_be_read_is_an_error_like_any_other(snakes, body):
+    headers = {"Content-Type": "application/json"}
+    answer = snakes.http.post("/api/v1/label", content=body, headers=headers)
+    assert answer.status_code in (400, 422)
+    assert set(answer.json()) == {"code", "message"}
+
+
+def test_a_request_cannot_name_a_file(ask, examples):
+    assert "pack" in ask("odds", 422, **DUEL, pack=str(examples / "reference.toml"))["message"]
+
+
+def test_a_pack_with_no_campaign_has_no_games(ask):
+    assert "campaign" in ask("games", 422)["message"]
+
+
+def test_a_simulation_is_the_labs_own_for_that_seed(ask, examples):
+    expected = Lab(load(examples / "snake.toml"), "snake-pit", seed=7).simulate(200)
+    result = ask("simulate", encounter="snake-pit", fights=200, seed=7)
+    assert (result["fights"], result["party_wins"]) == (200, expected.party_wins)
+    assert result["win_rate"]["low"] == expected.win_rate.low
+
+
+def test_a_long_simulation_stops_at_its_time_and_holds_up_no_command(ask):
+    commands = f"trackers/{ask('trackers', 201)['id']}/commands"
+    with ThreadPoolExecutor(1) as pool:
+        long = pool.submit(ask, "simulate", fights=1_000_000, seconds=1.5)
+        answered = 0
+        while not long.done():
+            ask(commands, command={"type": "save-preset", "label": "Bless", "duration": answered})
+            answered += 1
+    assert answered > 3  # A blocked server could answer only one before it, and one after.
+    assert not long.result()["complete"]
+
+
+def test_a_simulations_work_is_limited(ask):
+    assert "the limit is 100" in ask("simulate", 422, party="hero", foes="100 snake")["message"]
+    assert "1000000" in ask("simulate", 422, fights=10**9)["message"]

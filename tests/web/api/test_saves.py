@@ -1,0 +1,159 @@
+"""The routes for trackers and games."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from delvekit.web.site import MAX_IDLE_SAVES
+
+OGRE = {"type": "add", "creature": {"name": "Ogre", "max_hp": 10_000}}
+
+
+class Save:
+    def __init__(self, server, kind, **settings):
+        self.server = server
+        answer = server.http.post(f"/api/v1/{kind}", json=settings)
+        assert answer.status_code == 201, answer.text
+        self.id = answer.json()["id"]
+        self.path = f"/api/v1/{kind}/{self.id}"
+
+    def send(self, command, id=None, status=200):
+        answer = self.server.http.post(f"{self.path}/commands", json={"command": command, "id": id})
+        assert answer.status_code == status, answer.text
+        return answer.json()
+
+    def get(self, part="", **query):
+        answer = self.server.http.get(self.path + part, params=query)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    @property
+    def view(self):
+        return self.get()["view"]
+
+
+def hurt(amount):
+    return {"type": "damage", "target": 1, "damage": str(amount)}
+
+
+@pytest.fixture
+def tracker(server):
+    tracker = Save(server, "trackers", name="Friday night", ruleset="d20")
+    tracker.send(OGRE)
+    return tracker
+
+
+@pytest.fixture
+def game(server):
+    return Save(server, "games", ready_made=True, seed=1)
+
+
+def test_a_retry_gets_the_first_answer_and_is_not_applied_again(tracker):
+    first = tracker.send(hurt("1d100"), id="blow")
+    left = tracker.view["combatants"][0]["hp"]
+    assert tracker.send(hurt("1d100"), id="blow") == first | {"repeated": True}
+    assert tracker.view["combatants"][0]["hp"] == left < 10_000
+    assert tracker.send(hurt(1), id="blow", status=409)["code"] == "id-reused"
+
+
+def test_events_are_read_from_a_number_on(tracker):
+    since = tracker.view["last_event"]
+    events = tracker.send(hurt(3))["events"] + tracker.send(hurt(4))["events"]
+    assert tracker.get("/events", since=since) == {
+        "events": events,
+        "last_event": since + len(events),
+    }
+
+
+def test_a_refused_command_changes_nothing(tracker, game):
+    before = tracker.view, game.view
+    assert tracker.send({"type": "redo"}, status=409)["code"] == "nothing-to-redo"
+    assert game.send({"type": "flee"}, status=409)["message"]
+    assert (tracker.view, game.view) == before
+
+
+def test_the_player_route_leaves_out_what_is_hidden(tracker):
+    tracker.send({"type": "add", "creature": {"name": "Lurker", "max_hp": 5}, "hidden": True})
+    seen = tracker.get("/player")
+    assert [each["name"] for each in seen["combatants"]] == ["Ogre"]
+    assert "Lurker" not in str(seen)
+
+
+def test_twenty_clients_at_once_lose_no_command_and_apply_none_twice(server, tracker, game):
+    game.send({"type": "enter-maze"})
+    before = game.view["status"]["commands"]
+
+    def client(n):
+        answers = Counter()
+        with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http:
+            for step in range(5):
+                # Each command is also sent by a neighbour, as a retry that races with it.
+                for sender in (n, (n + 1) % 20):
+                    turn = {"type": "turn", "way": "left"}
+                    for save, command in ((tracker, hurt(sender + 1)), (game, turn)):
+                        body = {"id": f"{sender}/{step}", "command": command}
+                        answer = http.post(f"{save.path}/commands", json=body)
+                        answers[answer.raise_for_status().json()["repeated"]] += 1
+        return answers
+
+    with ThreadPoolExecutor(20) as pool:
+        assert sum(pool.map(client, range(20)), Counter()) == {False: 200, True: 200}
+    assert tracker.view["combatants"][0]["hp"] == 10_000 - 5 * sum(range(1, 21))
+    assert game.view["status"]["commands"] == before + 100
+
+
+def test_a_client_can_shop_explore_and_fight_from_what_the_routes_show(game):
+    buy = next(q for q in game.get("/commands") if q["command"]["type"] == "buy")
+    gold = game.view["status"]["gold"]
+    game.send(buy["command"])
+    assert game.view["status"]["gold"] == gold - buy["price"]
+    assert game.get("/city")["market"]["wares"]
+    sheet = game.get(f"/characters/{buy['command']['character']}")
+    assert buy["command"]["ware"] in [item["id"] for item in sheet["items"]]
+
+    assert game.send({"type": "enter-maze"})["events"][0]["text"]
+    assert game.get("/map")["tiles"]
+    for _ in range(2000):
+        if game.view["fight"]:
+            break
+        events = game.send({"type": "move"})["events"]
+        if any(event["kind"] == "blocked" for event in events):
+            game.send({"type": "turn", "way": "around"})
+    targets = [target for option in game.view["options"] for target in option["targets"]]
+    assert game.send(next(each for each in targets if not each["why_not"])["command"])["events"]
+    assert game.get("/export")["kind"] == "game"
+
+
+def test_a_killed_server_resumes_with_its_saves_and_their_receipts(start_server):
+    server = start_server()
+    tracker, game = Save(server, "trackers"), Save(server, "games", ready_made=True)
+    tracker.send(OGRE, id="ogre")
+    game.send({"type": "enter-maze"})
+    before = tracker.view, game.view
+    server.kill()
+    server.start()
+    assert tracker.send(OGRE, id="ogre")["repeated"]
+    assert (tracker.view, game.view) == before
+    assert [each["id"] for each in server.http.get("/api/v1/games").json()] == [game.id]
+
+
+def test_more_saves_than_stay_open_can_all_be_used(server, tracker):
+    for _ in range(MAX_IDLE_SAVES + 1):
+        Save(server, "trackers")
+    assert not list(server.saves.glob(f"tracker-{tracker.id}.sqlite-wal"))
+    assert tracker.send(hurt(1))["events"]
+
+
+def test_a_missing_or_damaged_save_is_named_without_its_path(server, tracker):
+    (server.saves / "tracker-torn.sqlite").write_text("not a save " * 100)
+    for id, status, code in [("absent", 404, "save-missing"), ("torn", 409, "save-foreign")]:
+        answer = server.http.get(f"/api/v1/trackers/{id}")
+        assert (answer.status_code, answer.json()["code"]) == (status, code)
+        assert str(server.saves) not in answer.text
+
+
+def test_a_name_never_becomes_a_path(server):
+    assert Save(server, "trackers", name="../../outside").id == "outside"
+    assert (server.saves / "tracker-outside.sqlite").exists()

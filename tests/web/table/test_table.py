@@ -1,0 +1,268 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+SECRETS = ["Lurker", "Doomed", "7777"]
+
+
+class Table:
+    """A GM's page on a new d20 table, and what a GM does with it."""
+
+    def __init__(self, server, page, visit, *commands):
+        self.page, self._server = page, server
+        self._token = {"token": server.tokens["gm"]} if server.tokens else {}
+        settings = {"ruleset": "d20", "seed": 1}
+        made = server.http.post("/api/v1/trackers", json=settings, params=self._token)
+        self.id = made.json()["id"]
+        self.send(*commands)
+        query = "".join(f"?token={token}" for token in self._token.values())
+        visit(page, f"{server.url}/table/{self.id}{query}")
+        self.log = page.get_by_role("log")
+        self.odds = page.locator(".tb-odds")
+        self.dialog = page.get_by_role("dialog")
+
+    def send(self, *commands):
+        for command in commands:
+            path = f"/api/v1/trackers/{self.id}/commands"
+            answer = self._server.http.post(path, json={"command": command}, params=self._token)
+            assert answer.status_code == 200, answer.text
+
+    def row(self, name):
+        return self.page.get_by_role("listitem", name=name, exact=True)
+
+    def click(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, label, option, within=None):
+        (within or self.page).get_by_label(label, exact=True).click()
+        self.page.get_by_role("option", name=option).click()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+
+    def close(self, button):
+        self.click(button, self.dialog)
+        expect(self.dialog).to_have_count(0)
+
+    def roll(self, dice):
+        self.page.get_by_label("Your dice").fill(dice)
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_label("Your dice")).to_have_value("")
+
+    def next_turn(self, name):
+        self.page.keyboard.press("n")
+        expect(self.row(name)).to_have_attribute("aria-current", "true")
+
+
+def add(name, faction, initiative, max_hp=20, hidden=False):
+    sheet = {"name": name, "max_hp": max_hp, "defence": 15, "attack": 4, "damage": "slashing 1d8"}
+    place = {"faction": faction, "initiative": initiative, "hidden": hidden}
+    return {"type": "add", "creature": sheet, **place}
+
+
+@pytest.fixture
+def table(server, page, visit):
+    everyone = add("Mira", "friend", 9), add("Orc", "foe", 5), add("Wolf", "foe", 2)
+    return Table(server, page, visit, *everyone, {"type": "next-turn"})
+
+
+def listen(page):
+    """Everything that the server sends to a page, over HTTP and the socket."""
+    responses, frames = [], []
+    page.on("response", lambda response: responses.append(response))  # noqa: PLW0108
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: frames.append(str(frame))))
+
+    def heard():
+        bodies = (r.body() for r in responses if r.status == 200 and "/_nicegui/" not in r.url)
+        return "\n".join([*(body.decode(errors="replace") for body in bodies), *frames])
+
+    return heard, frames
+
+
+def test_a_gm_and_a_player_go_through_three_rounds_and_no_secret_reaches_the_player(
+    start_server, new_page, visit
+):
+    server = start_server("--share")
+    gm_page, player = new_page(), new_page(phone=True)
+    (gm_heard, _), (player_heard, frames) = listen(gm_page), listen(player)
+    lurker = add("Lurker", "foe", 1, hidden=True)
+    gm = Table(server, gm_page, visit, add("Orc", "foe", 5, max_hp=7777), lurker)
+    visit(player, f"{server.url}/player?token={server.tokens['player']}")
+
+    gm_page.keyboard.press("a")
+    gm.choose("Side", "Friend")
+    sheet = {"Name": "Mira", "HP": "20", "Armour class": "15", "Attack bonus": "4", "Damage": "1d8"}
+    for label, value in sheet.items():
+        gm.dialog.get_by_label(label, exact=True).fill(value)
+    gm.click("Add to the table")
+    gm.close("Done")
+    gm.click("Edit or remove", gm.row("Mira"))
+    gm.dialog.get_by_label("Initiative").fill("9")
+    gm.close("Save")
+
+    # Round 1: a blessed hit, with the odds before and the breakdown after.
+    gm.next_turn("Mira")
+    expect(player.get_by_role("status")).to_contain_text("Mira's turn. Next: Orc.")
+    expect(gm.odds).to_contain_text("to hit (1/2)")
+    gm_page.get_by_label("Label", exact=True).fill("Bless; ATK: 1 morale")
+    gm_page.get_by_label("Rounds").fill("2")
+    gm.click("Apply")
+    expect(gm.odds).to_contain_text("to hit (11/20)")
+    expect(player.get_by_text("Bless; ATK: 1 morale · 2 rounds")).to_be_visible()
+    gm.roll("10, 7")
+    expect(gm.row("Orc")).to_contain_text("7770/7777")
+    expect(gm.log.locator("details[open]").first).to_contain_text("Bless")
+    expect(player.get_by_role("listitem").filter(has_text="Orc")).to_contain_text("Wounded")
+
+    # A secret move sends the player nothing at all.
+    gm.next_turn("Orc")
+    expect(player.get_by_role("status")).to_contain_text("Orc's turn")
+    before = len(frames)
+    gm.click("Add an effect", gm.row("Mira"))
+    gm.dialog.get_by_label("Label").fill("Doomed; AC: -3")
+    gm.dialog.get_by_role("checkbox", name="GM only").click()
+    gm.close("Apply")
+    expect(gm.odds).to_contain_text("to hit (13/20)")
+    assert [frame for frame in frames[before:] if frame != "2"] == []  # "2" is the socket's ping.
+    gm.roll("8, 6")
+    expect(player.get_by_text("14/20 HP")).to_be_visible()
+    gm.next_turn("Lurker")
+    gm.roll("19, 2")
+    expect(player.get_by_text("12/20 HP")).to_be_visible()
+
+    # Round 2: healing, taken back and put back, then a save.
+    gm.next_turn("Mira")
+    expect(player.get_by_role("heading", name="Round 2")).to_be_visible()
+    gm.click("Mira")
+    gm.click("Heal")
+    gm_page.get_by_label("Healing").fill("1d4+1")
+    expect(gm.odds).to_contain_text("2 to 5")
+    gm.roll("3")
+    for key, hp in [(None, 16), ("z", 12), ("y", 16)]:
+        if key:
+            gm_page.keyboard.press(key)
+        expect(player.get_by_text(f"{hp}/20 HP")).to_be_visible()
+    gm.next_turn("Orc")
+    gm.click("Save")
+    expect(gm.odds).to_contain_text("to succeed")
+    gm.roll("20")
+    gm.next_turn("Lurker")
+
+    # Round 3: the blessing has run out, and the orc falls.
+    gm.next_turn("Mira")
+    expect(player.get_by_role("heading", name="Round 3")).to_be_visible()
+    expect(player.locator(".tb-chip")).to_have_count(0)
+    gm.click("Damage")
+    gm_page.get_by_label("Damage", exact=True).fill("9000 fire")
+    gm.click("Roll")
+    expect(player.get_by_role("listitem").filter(has_text="Orc")).to_contain_text("Down")
+    gm.next_turn("Lurker")
+
+    live = player_heard()
+    fresh = player.request.get(f"{server.url}/player").text()
+    api = player.request.get(f"{server.url}/api/v1/player").text()
+    for traffic in (live, fresh, api):
+        assert "Bless" in traffic
+        for secret in SECRETS:
+            assert not re.search(rf"\b{secret}\b", traffic), secret
+    assert all(secret in gm_heard() for secret in SECRETS)  # So the listener does hear them.
+
+
+def test_the_label_box_completes_warns_fixes_and_explains(table, page):
+    box, advice = page.get_by_label("Label", exact=True), page.locator(".tb-advice")
+    page.keyboard.press("e")
+    page.keyboard.type("Rage; DM")
+    expect(advice.get_by_role("button", name="DMGTYPE")).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(box).to_have_value("Rage; DMG: ")
+    page.keyboard.type("2 moral ")
+    expect(advice.locator("mark")).to_have_text("moral")
+    table.click("Fix")
+    expect(box).to_have_value(re.compile("DMG: 2 morale"))
+    expect(advice).to_contain_text("+2")
+    table.click("Keep in the list")
+    page.locator(".tb-preset .tb-label").click()
+    expect(table.row("Mira")).to_contain_text("Rage; DMG: 2 morale")
+
+
+def test_what_can_be_dragged_can_be_done_by_click_and_by_keyboard(table, page):
+    names = page.locator(".tb-name")
+    page.get_by_role("button", name="Prone").drag_to(table.row("Wolf"))
+    expect(table.row("Wolf")).to_contain_text("Prone")
+    table.row("Wolf").locator(".tb-head").drag_to(
+        table.row("Orc"), source_position={"x": 36, "y": 2}
+    )
+    expect(names).to_have_text(["Mira", "Wolf", "Orc"])
+
+    table.click("Edit or remove", table.row("Orc"))
+    table.close("Move up")
+    expect(names).to_have_text(["Mira", "Orc", "Wolf"])
+    table.choose("A click applies to", "the target")
+    page.get_by_role("button", name="Blinded").focus()
+    page.keyboard.press("ArrowDown")
+    expect(table.row("Wolf")).to_contain_text("target")
+    page.keyboard.press("Enter")
+    expect(table.row("Wolf")).to_contain_text("Blinded")
+
+
+def test_an_applied_effect_has_a_state_an_eye_a_duration_a_source_and_targets(table, page):
+    table.send({"type": "apply-effect", "label": "Grudge; ATK: 2"})
+    mira, effect = table.row("Mira"), table.row("Mira").locator(".tb-effect")
+    effect.get_by_role("button", name="On", exact=True).focus()
+    for state, chance in [("Skip", "1/2"), ("Off", "1/2"), ("On", "3/5")]:
+        page.keyboard.press("Enter")
+        expect(mira.locator(".tb-state")).to_have_text(state)
+        expect(mira.locator(".tb-state")).to_be_focused()
+        expect(table.odds).to_contain_text(f"({chance})")
+    table.click("Hide from players", effect)
+    expect(effect).to_contain_text("by Mira · GM only")
+    effect.locator(".tb-label").click()
+    table.dialog.get_by_label("Rounds").fill("3")
+    table.choose("Applied By", "Wolf")
+    table.click("All enemies")
+    table.close("Save")
+    expect(effect).to_contain_text("3 rounds · by Wolf · against Orc, Wolf · GM only")
+    effect.locator(".tb-label").click()
+    table.choose("Applied By", "Nobody")
+    table.click("Anyone")
+    table.close("Save")
+    expect(effect).to_contain_text("3 rounds · GM only")
+
+
+def test_a_new_table_takes_an_upload_and_carries_on(server, page, visit, examples):
+    visit(page, f"{server.url}/table").get_by_role("button", name="Start the table").click()
+    page.get_by_role("button", name="Import from Fantasy Grounds").click()
+    report, upload = page.get_by_role("dialog"), page.locator("input[type=file]")
+    upload.set_input_files({"name": "notes.xml", "mimeType": "text/xml", "buffer": b"<root"})
+    expect(report).to_contain_text("Nothing was imported")
+    upload.set_input_files(examples / "fg-campaign.xml")
+    expect(report).to_contain_text("Labels that need a fix (1)")
+    page.get_by_role("button", name="Carry on").click()
+    expect(report).to_have_count(0)
+    expect(page.get_by_role("listitem", name="Renée")).to_contain_text("Hunter’s Mark")
+    page.keyboard.press("a")
+    page.get_by_label("Search by name").fill("bear")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tb-name", has_text="Cave Bear")).to_have_count(1)
+
+
+def test_names_and_labels_stay_text(table, page):
+    markup = '<img src=x> {{ 6 * 7 }} `${1}` " </script>'
+    table.send(add(markup, "friend", 20), {"type": "apply-effect", "label": markup})
+    for _ in ("sent on the socket", "sent in the page"):
+        expect(page.locator(".tb-name").first).to_have_text(markup)
+        expect(table.row("Mira")).to_contain_text(markup)
+        expect(page.locator("img")).to_have_count(0)
+        page.reload()
+
+
+def test_the_forecast_starts_from_the_present_state_and_changes_nothing(table, page):
+    for id, name, wins, dies in [(1, "Mira", "100%", "0%"), (2, "Orc", "0%", "100%")]:
+        table.send({"type": "apply-effect", "label": "IMMUNE: all", "combatants": [id]})
+        expect(table.row(name)).to_contain_text("IMMUNE")
+        before = table.log.inner_text()
+        page.keyboard.press("f")
+        expect(table.dialog.locator(".dk-title")).to_have_text(wins)
+        expect(table.dialog.locator(".tb-forecast b")).to_have_text([dies])
+        table.close("Close")
+        assert table.log.inner_text() == before
+        table.send({"type": "undo"})
