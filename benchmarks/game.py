@@ -40,7 +40,8 @@ class Wanderer:
                 return here[0].command
             return commands.Move(way=self.dice.choice(["forward", "back", "left", "right"]))
         temple, rest = game.view.temple(), game.quote(commands.Rest(room="royal"))
-        needs = [quote for quote in (*temple.revive, *temple.cure, rest) if quote.allowed]
+        sales = [sale for each in game.view.party() for sale in game.view.market(each.id).sell]
+        needs = [quote for quote in (*temple.revive, *temple.cure, *sales, rest) if quote.allowed]
         return needs[0].command if needs else commands.Enter()
 
     def play(self) -> None:

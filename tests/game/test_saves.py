@@ -49,9 +49,9 @@ def test_a_twin_reloaded_from_its_file_after_every_command_never_diverges(path, 
     for _ in range(120):
         command = sender.legal(game)
         with SavedGame.open(path, pack) as twin:
+            assert twin.game.snapshot() == game.snapshot()
             twin.send(command)
             assert twin.latest == game.send(command)
-            assert twin.game.snapshot() == game.snapshot()
         places.add(game.place)
     assert places == {"city", "maze", "fight"}
 

@@ -73,9 +73,10 @@ class Game:
         self.explain = explain
         self.view = Viewer(state)
 
-    def snapshot(self) -> snapshot.Parts:
-        """The whole game as JSON-ready data."""
-        return snapshot.dump(self._state)
+    def snapshot(self, *, city: bool = True) -> snapshot.Parts:
+        """The game as JSON-ready data; without `city`, only what can change in the maze."""
+        parts = snapshot.dump_expedition(self._state)
+        return parts | snapshot.dump_city(self._state) if city else parts
 
     def party_twins(self) -> list[Actor]:
         """Copies of the party, from the front. Nothing that befalls them touches the game."""

@@ -27,16 +27,22 @@ Parts = dict[str, Any]
 _SCALARS = ("seed", "commands", "day", "steps", "recruited", "won", "formation", "floor")
 
 
-def dump(state: State) -> Parts:
-    def characters(actors: Iterable[Actor]) -> list[Parts]:
-        # The purse is the whole company's, and is stored once.
-        return [
-            {key: value for key, value in dump_actor(actor).items() if key != "gold"}
-            | {"bonus_points": state.bonus_points[actor.id]}
-            for actor in actors
-        ]
+def dump_city(state: State) -> Parts:
+    """The parts that cannot change while the party is away."""
+    market = state.market
+    return {
+        "reserve": _characters(state, state.reserve),
+        "market": {
+            "depth": market.depth,
+            "level": market.level,
+            "lots": market.lots,
+            "second_hand": [[ware, dump_item(lot)] for ware, lot in market.second_hand.items()],
+        },
+    }
 
-    market, battle = state.market, state.battle
+
+def dump_expedition(state: State) -> Parts:
+    """All the other parts."""
     return {
         "game": {
             "title": state.campaign.title,
@@ -46,29 +52,31 @@ def dump(state: State) -> Parts:
             "ground": [dump_item(item) for item in state.ground],
             **{name: getattr(state, name) for name in _SCALARS},
         },
-        "party": characters(state.party),
-        "reserve": characters(state.reserve),
-        "carried": characters(state.carried),
+        "party": _characters(state, state.party),
+        "carried": _characters(state, state.carried),
         "fallen": [
-            {"square": list(remains.square), "bodies": characters(remains.bodies)}
+            {"square": list(remains.square), "bodies": _characters(state, remains.bodies)}
             for remains in state.fallen
         ],
-        "market": {
-            "depth": market.depth,
-            "level": market.level,
-            "lots": market.lots,
-            "second_hand": [[ware, dump_item(lot)] for ware, lot in market.second_hand.items()],
-        },
         "maze": state.explorer.snapshot(),
-        "battle": {}
-        if battle is None
-        else {
-            "fight": dump_fight(battle.fight),
-            "foes": [dump_actor(foe) for foe in battle.fight.foes],
-            "loot": battle.loot,
-            "purses": list(battle.purses),
-            "habits": {who: list(habit) for who, habit in battle.habits.items()},
-        },
+        "battle": _battle(state.battle) if state.battle else {},
+    }
+
+
+def _characters(state: State, actors: Iterable[Actor]) -> list[Parts]:
+    stored = [dump_actor(each) | {"bonus_points": state.bonus_points[each.id]} for each in actors]
+    for data in stored:
+        data.pop("gold", None)  # The purse is the whole company's, and is stored once.
+    return stored
+
+
+def _battle(battle: Battle) -> Parts:
+    return {
+        "fight": dump_fight(battle.fight),
+        "foes": [dump_actor(foe) for foe in battle.fight.foes],
+        "loot": battle.loot,
+        "purses": list(battle.purses),
+        "habits": {who: list(habit) for who, habit in battle.habits.items()},
     }
 
 

@@ -80,10 +80,11 @@ class SavedGame:
         if receipt := self.store.receipt(command_id, data):
             self.latest = []
             return receipt
-        before = self.game.commands
+        before, was_in = self.game.commands, self.game.place
         try:
             happened = self.game.send(command)
-            parts = self.game.snapshot() | self._page(happened)
+            city = "city" in (was_in, self.game.place)
+            parts = self.game.snapshot(city=city) | self._page(happened)
             stored = map(event_data, happened)
             receipt = self.store.commit(parts, stored, command_id=command_id, command=data)
         except BaseException:
