@@ -45,7 +45,7 @@ class Duel:
         tables["effects"] = keys.pop("known_effects", {})
         plain = "physical" if ruleset == "percentile" else "slashing"
         tables["actions"] = {
-            "strike": {"damage": f"{plain} 10", **keys},
+            "strike": {k: v for k, v in {"damage": f"{plain} 10", **keys}.items() if v != ""},
             "club": {"damage": f"{plain} 3"},
             **tables.get("actions", {}),
         }

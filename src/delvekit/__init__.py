@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from delvekit.dice import GivenRolls, Rolls, SeededRolls, parse_dice
     from delvekit.errors import DelvekitError, LimitError, PackError, Refusal
     from delvekit.game import Game, narrate
+    from delvekit.importers.fg import import_fg
     from delvekit.lab import Estimate, Lab, Simulation
+    from delvekit.labels import Label
     from delvekit.model import Actor, Item
     from delvekit.packs import Pack, load, loads
     from delvekit.saves.game import SavedGame
@@ -41,6 +43,8 @@ _HOMES = {
     "dice": "GivenRolls Rolls SeededRolls parse_dice",
     "errors": "DelvekitError LimitError PackError Refusal",
     "lab": "Estimate Lab Simulation",
+    "labels": "Label",
+    "importers.fg": "import_fg",
     "model": "Actor Item",
     "packs": "Pack load loads",
     "stats": "Breakdown World",
@@ -60,6 +64,7 @@ __all__ = [
     "GridFight",
     "Item",
     "Lab",
+    "Label",
     "LimitError",
     "Odds",
     "Pack",
@@ -76,6 +81,7 @@ __all__ = [
     "World",
     "attack",
     "events",
+    "import_fg",
     "load",
     "loads",
     "narrate",

@@ -42,6 +42,19 @@ def test_too_few_rolls_change_nothing(duel):
     assert fight.target.hp == 100
 
 
+def test_an_attack_is_refused_on_the_dead_and_where_its_gate_is_shut(duel):
+    with pytest.raises(Refusal, match="IFT: Prone"):
+        duel(when="IFT: Prone").attack()
+    fight = duel()
+    fight.target.set_pool("hp", 0)
+    with pytest.raises(Refusal, match="already dead"):
+        fight.attack()
+
+
+def test_an_action_can_be_asked_for_by_its_name(duel):
+    assert duel(name="Fire Breath").attacker.action("fire-breath").id == "strike"
+
+
 class TestToHit:
     @pytest.mark.parametrize(("range", "needs"), [("melee", 55), ("ranged", 63)])
     def test_melee_meets_parry_and_ranged_meets_dodge(self, duel, range, needs):
@@ -112,6 +125,16 @@ class TestDamage:
         attacker = labels("DMG: 1d4 fire", "DMG: 1d6 poison", "DMG: 1d8", "DMG: 50 ranged")
         fight = duel(damage="physical 1-9, poison 1-9", attacker=attacker)
         assert fight.attack(0, 9, 8, 7, 6, 4).wounds == {"physical": 17, "poison": 13, "fire": 4}
+
+    @pytest.mark.parametrize("label", ["DMG: 2 physical magic", "DMG: 2 magic"])
+    def test_dmg_with_a_tag_joins_its_part_so_armour_counts_once(self, duel, label):
+        fight = duel(attacker=labels(label), target=labels("Incorporeal", armour=3))
+        assert fight.attack(0).wounds == {"physical": 9}
+
+    def test_a_modifier_is_not_rounded_before_it_scales_damage(self, duel):
+        resists = modifier("attack-modifier", "fire", -25)
+        target = bonuses(resists, modifier("attack-modifier-factor", "fire", 0.5))
+        assert duel(damage="fire 8", target=target).attack(0).hp_lost == 3
 
     def test_typed_dmg_does_not_stack_across_damage_types(self, duel):
         fight = duel(attacker=labels("DMG: 2 morale", "DMG: 3 fire morale"))

@@ -1,7 +1,7 @@
 import pytest
 
 from delvekit import GivenRolls
-from delvekit.combat import Resolver
+from delvekit.combat import Resolver, events
 
 
 def take_turn(actor, *rolls):
@@ -129,3 +129,56 @@ def test_a_targeted_effect_counts_only_against_its_targets(duel):
     assert (fight.attack(99).needs, fight.attacker.stat("strength")) == (50, 12)
     fight.target.id = 99
     assert fight.attack(99).needs == 60
+
+
+def test_an_effect_gained_in_mid_action_is_used_up_by_the_next_roll(duel):
+    focus = {"focus": {"label": "ATK: 30", "ends_on": "roll"}}
+    actions = {"aim": {"target": "self", "effects": ["focus"]}}
+    steps = ["aim", {"action": "club", "times": 2}]
+    fight = duel(damage="", sequence=steps, actions=actions, known_effects=focus)
+    assert (fight.attack(80, 80).hp_lost, fight.attacker.effects) == (3, [])
+
+
+def test_an_effect_is_not_used_up_by_what_it_did_not_change(duel):
+    bonuses = [
+        {"kind": "defence-modifier", "attribute": "undead", "amount": 50},
+        {"kind": "status-value", "stat": "max_hp", "amount": 5},
+    ]
+    fight = duel(known_effects={"bane": {"label": "Bane", "ends_on": "action", "bonuses": bonuses}})
+    for actor in (fight.attacker, fight.target):
+        actor.apply("bane")
+    fight.attack(0)
+    assert len(fight.attacker.effects) == len(fight.target.effects) == 1
+
+
+def test_an_attacker_paralysed_by_one_strike_makes_no_more(duel):
+    fight = duel(
+        strikes=3,
+        use_defence_effects=True,
+        known_effects={"numb": {"label": "Paralyzed"}},
+        target={"defence_effects": ["numb"]},
+    )
+    assert fight.attack(0).hp_lost == 10
+
+
+def test_an_auto_effect_that_a_wound_brings_on_is_told(duel):
+    fight = duel(
+        damage="physical 50",
+        known_effects={"rage": {"label": "Rage"}},
+        templates={"temper": {"auto_effects": ["rage"]}},
+        target={"templates": [{"template": "temper", "when": "Bloodied"}]},
+    )
+    assert [effect.name for effect in fight.attack(0).effects] == ["Rage"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"cost": {"hp": 50}}, {"wounds": {"physical": {"permanent_wounds": 5}}}],
+)
+def test_losing_hp_by_any_means_down_to_the_nonlethal_damage_is_a_knock_out(duel, keys):
+    fight = duel(automatic=True, **keys)
+    fight.attacker.nonlethal = 60
+    resolver = Resolver(GivenRolls([]), [])
+    resolver.perform(fight.attacker, fight.attacker.action(), [fight.attacker])
+    assert resolver.upheaval
+    assert [event.knocked_out for event in resolver.log if isinstance(event, events.Fell)] == [True]

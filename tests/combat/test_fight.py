@@ -109,6 +109,13 @@ def test_the_fight_ends_when_the_last_survivor_dies_of_burning(pack):
     assert (result.winner, result.rounds, result.attacks) == ("party", 3, 2)
 
 
+def test_what_lasts_until_the_fight_ends_ends_with_it(make_pack):
+    pack = make_pack(effects={"zeal": {"label": "Zeal"}}, creatures={"dummy": creature()})
+    fight = begun(pack, "dummy", "dummy")
+    fight.actor.apply("zeal")
+    assert fight.run().party[0].effects == []
+
+
 def test_nobody_standing_is_a_draw(pack):
     fight = begun(pack, "rat", "rat")
     fight.party[0].hp = fight.foes[0].hp = 0

@@ -65,6 +65,15 @@ def test_many_parts_and_critical_dice_stay_within_the_limit_on_branches(duel):
     assert fight.odds().hp_lost == as_fractions(expected)
 
 
+def test_odds_are_of_the_strike_as_it_would_be_made(duel):
+    actions = {"stomp": {"damage": "physical 50", "when": "IFT: Prone"}}
+    attacker = {"labels": ["IF: Wounded; DMG: 4"]}
+    fight = duel(
+        damage="", sequence=["stomp", "club"], cost={"hp": 1}, actions=actions, attacker=attacker
+    )
+    assert max(fight.odds().hp_lost) == fight.attack(0).hp_lost == 7
+
+
 def test_odds_change_nothing(duel):
     fight = duel(uses=1, effects=[{"label": "Prone"}], target={"stats": {"counter_chance": 50}})
     before = dump_actor(fight.attacker), dump_actor(fight.target)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from delvekit import Refusal, World
+from delvekit import GivenRolls, Refusal, World
 from delvekit.model import MissingContent, dump_actor, load_actor
 
 
@@ -174,6 +174,29 @@ def test_a_templates_auto_effect_comes_and_goes_with_its_condition(pack):
     assert names(hero) == ["Glow"]
     hero.set_pool("hp", 11)
     assert names(hero) == []
+
+
+def test_auto_effects_follow_health_when_the_maximum_moves(pack):
+    hero = wearing(pack, "brave")
+    hero.set_pool("hp", 15)
+    hero.equip(pack.item("belt"))
+    assert names(hero) == ["Glow"]
+    hero.unequip(hero.equipment["waist"])
+    assert names(hero) == []
+
+
+def test_maximum_hp_cannot_hang_on_health(make_pack):
+    hale = {"stats": {"max_hp": "constitution * 2"}, "labels": ["IF: Healthy; CON: 5"]}
+    hero = make_pack(creatures={"hero": hale}).spawn("hero")
+    assert (hero.stat("constitution"), hero.stat("max_hp"), hero.max_hp) == (15, 20, 20)
+
+
+def test_a_twins_equipment_is_its_own(pack):
+    hero = wearing(pack, "sash")
+    twin = hero.copy()
+    keen = pack.make_random_bonuses({"bonuses": [{"kind": "block-chance", "amount": 5}]})
+    twin.equipment["waist"].add_random_bonus(keen, GivenRolls([]))
+    assert (hero.stat("block_chance"), twin.stat("block_chance")) == (0, 5)
 
 
 def test_cursed_gear_stays_on(pack):

@@ -102,6 +102,11 @@ def test_a_formula_is_read_afresh_when_its_input_is_gated(hero):
     assert actor.read(place) == 14
 
 
+def test_a_formula_that_runs_away_is_refused(hero):
+    with pytest.raises(DelvekitError, match="the limit is"):
+        hero(parry=" * ".join(["strength"] * 20)).stat("parry")
+
+
 def test_formulas_that_read_each_other_are_a_load_error(hero):
     with pytest.raises(PackError, match="parry -> dodge -> parry"):
         hero(parry="dodge", dodge="parry + 1")

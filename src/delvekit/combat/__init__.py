@@ -3,7 +3,7 @@
 from delvekit.combat import events
 from delvekit.combat.events import Event
 from delvekit.combat.field import Field
-from delvekit.combat.fight import Fight, FightResult, verdict
+from delvekit.combat.fight import Fight, FightResult, lapse, verdict
 from delvekit.combat.ledger import Ledger
 from delvekit.combat.order import MAX_COMBATANTS, enlist, roll_initiative
 from delvekit.combat.previews import AttackResult, Odds, attack, hit_chance, odds
@@ -39,6 +39,7 @@ __all__ = [
     "events",
     "front_row",
     "hit_chance",
+    "lapse",
     "load_fight",
     "odds",
     "roll_initiative",

@@ -18,12 +18,12 @@ def afflict(
     stacks: int = 1,
 ) -> AppliedEffect | None:
     """Apply an effect as a rule does. None means that the target is immune."""
-    before = None if scene.log is None else target.effects.copy()
+    stood = target.hp > target.nonlethal
+    before = target.effects if scene.log is None else target.effects.copy()
     applied = target.receive(effect, duration or effect.duration, user, scene.rolls, stacks)
-    if target.hp <= target.nonlethal:  # Its maximum may have fallen to its nonlethal damage.
-        scene.upheaval = True
-    if before is not None:
+    if scene.log is not None:
         report(scene, target, effect, applied, before)
+    scene.notice(target, stood, before)
     return applied
 
 
@@ -43,7 +43,7 @@ def report(
         events.EffectApplied(who(target), which(applied), until, left, repeat, applied.stacks)
     )
     for old in before:
-        if old not in target.effects:
+        if old not in target.effects and old.until != "equipped":
             scene.emit(events.EffectEnded(who(target), which(old), "immune"))
 
 
@@ -86,10 +86,13 @@ def resolve_wounds(
         health.change(scene, target, rule.drain, -rule.amount * times, "drain", attacker)
     health.wound_permanently(scene, target, rule.permanent_wounds * times)
     if rule.function is not None:
-        was_standing = target.standing
+        hp, nonlethal = target.hp, target.nonlethal
         rule.function(attacker, target, times)
-        if was_standing and not target.standing:
-            health.fall(scene, target)
+        if target.hp < hp:
+            lost = hp - target.hp
+            scene.hp_lost += lost
+            scene.emit(events.Hurt(who(target), lost, target.hp, target.max_hp, wounds=lost))
+        health.aftermath(scene, target, hp, nonlethal)
         scene.upheaval = True  # A program's function may have done anything.
 
 

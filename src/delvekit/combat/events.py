@@ -205,6 +205,7 @@ class Hurt(Event):
     nonlethal: bool = False
     wounds: int = 0  # before the change modifier
     modifier: Breakdown | None = None
+    nonlethal_total: int = 0  # all that it now bears
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,14 @@ def verdict(party_standing: bool, foes_standing: bool) -> str:
     return "party" if party_standing else "foes"
 
 
+def lapse(actors: list[Actor]) -> None:
+    """End the effects that last until the fight does. That goes without saying."""
+    for actor in actors:
+        for applied in actor.effects:
+            if applied.until == "fight":
+                actor.remove(applied)
+
+
 class Fight:
     """Call `run`, or else `start` and then one command for each turn until there is a `winner`.
 
@@ -276,5 +284,6 @@ class Fight:
 
     def _end(self, winner: str) -> None:
         self.winner = winner
+        lapse(self.order)
         if self.resolver.log is not None:
             self.resolver.emit(told.FightEnded(winner, self.round))

@@ -29,10 +29,19 @@ def suffer(
         scene.hp_lost -= mend(scene, target, -lethal, attacker, modify)
     if nonlethal > 0:
         _hurt(scene, target, nonlethal, True, attacker, modify)
-    if target.restless:
-        target.settle()
-    if target.hp <= target.nonlethal and (hp > down or (hp > 0 and target.hp == 0)):
-        fall(scene, target)
+    if target.restless or target.hp <= target.nonlethal:
+        aftermath(scene, target, hp, down)
+
+
+def aftermath(scene: Scene, actor: Actor, hp: int, nonlethal: int) -> None:
+    """What follows from an actor's losses since it had these HP and this nonlethal damage."""
+    effects = actor.effects
+    if actor.restless:
+        actor.settle()
+    died = hp > 0 and actor.hp == 0
+    scene.notice(actor, hp > nonlethal or died, effects)
+    if died and actor.character and "soul" in actor.ruleset.pool_places:
+        shift(scene, actor, "soul", -actor.ruleset.mortality.soul_per_death, "death")
 
 
 def _hurt(
@@ -53,15 +62,10 @@ def _hurt(
         scene.hp_lost += lost
     if scene.log is not None:
         hp, top, why = target.hp, target.max_hp, scene.traced if modify else None
-        scene.emit(events.Hurt(who(target), amount, hp, top, absorbed, nonlethal, wounds, why))
-
-
-def fall(scene: Scene, actor: Actor) -> None:
-    scene.upheaval = True
-    if scene.log is not None:
-        scene.emit(events.Fell(who(actor), knocked_out=actor.hp > 0))
-    if actor.character and actor.hp == 0 and "soul" in actor.ruleset.pool_places:
-        shift(scene, actor, "soul", -actor.ruleset.mortality.soul_per_death, "death")
+        borne = target.nonlethal
+        scene.emit(
+            events.Hurt(who(target), amount, hp, top, absorbed, nonlethal, wounds, why, borne)
+        )
 
 
 def heal(scene: Scene, healer: Actor | None, target: Actor, dice: Dice) -> None:
@@ -90,16 +94,16 @@ def mend(
         amount = modified(scene, target, target.ruleset.hp.gain, amount, other)
         if scene.traced is not None:
             scene.note_factor(scene.traced.stat, scene.traced.value, 100, scene.traced)
-    before, was_standing = target.hp, target.standing
+    before, stood, effects = target.hp, target.hp > target.nonlethal, target.effects
     if before > 0 or not target.character:
         target.nonlethal = max(0, target.nonlethal - amount)
         target.set_pool("hp", before + amount)
-    scene.upheaval = scene.upheaval or target.standing != was_standing
     if scene.log is not None:
         hp, top = target.hp, target.max_hp
         scene.emit(
             events.Healed(who(target), amount, hp - before, hp, top, dice, roll, scene.noted())
         )
+    scene.notice(target, stood, effects)
     return amount
 
 
@@ -123,18 +127,21 @@ def shift(
     cause: str,
     modifier: Breakdown | None = None,
 ) -> None:
-    before = actor.pool(pool)
+    before, stood, effects = actor.pool(pool), actor.hp > actor.nonlethal, actor.effects
     actor.set_pool(pool, before + amount)
     if scene.log is not None:
         now = actor.pool(pool)
         scene.emit(events.PoolChanged(who(actor), pool, now - before, now, cause, modifier))
+    scene.notice(actor, stood, effects)
 
 
 def wound_permanently(scene: Scene, actor: Actor, count: int) -> None:
     if count > 0:
+        stood, effects = actor.hp > actor.nonlethal, actor.effects
         actor.set_permanent_wounds(actor.permanent_wounds + count)
         if scene.log is not None:
             scene.emit(events.PermanentlyWounded(who(actor), count, actor.max_hp))
+        scene.notice(actor, stood, effects)
 
 
 def revive(scene: Scene, actor: Actor) -> bool:

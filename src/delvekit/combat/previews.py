@@ -11,10 +11,10 @@ from delvekit.combat import events
 from delvekit.combat.events import Event
 from delvekit.combat.field import Field
 from delvekit.combat.hit import MISS, land
-from delvekit.combat.resolver import Resolver, why_not
+from delvekit.combat.resolver import Resolver, usable, why_not
 from delvekit.combat.scene import Scene
 from delvekit.combat.terms import Terms
-from delvekit.dice import GivenRolls, Rolls, enumerate_rolls, rolls_from
+from delvekit.dice import AverageRolls, GivenRolls, Rolls, enumerate_rolls, rolls_from
 from delvekit.errors import DelvekitError, Refusal
 from delvekit.model import Action, Actor
 
@@ -60,25 +60,36 @@ def attack(
 ) -> AttackResult:
     """Carry out one action, by default the first. `rolls` may be a list, each as thrown."""
     chosen = _chosen(attacker, target, action)
-    refusal = why_not(attacker, chosen)
-    if not attacker.can_act:
-        refusal = Refusal("cannot-act", f"{attacker.name} cannot act.")
-    if refusal is not None:
-        raise refusal
+    aimed = attacker if chosen.target == "self" else target
+    _insist(attacker, chosen, aimed)
+    if attacker is not target and (attacker.id == target.id or not (attacker.id and target.id)):
+        attacker.id = attacker.id or target.id + 1
+        target.id = attacker.id + 1 if target.id in (0, attacker.id) else target.id
     if rolls is None or isinstance(rolls, Rolls):
         source = rolls_from(seed, rolls)
     else:
         given = list(rolls)
         # Try them on twins first, so that a list that is too short changes nothing.
-        Resolver(GivenRolls(given)).perform(attacker.copy(), chosen, [target.copy()])
+        twin = attacker.copy()
+        targets = [twin if aimed is attacker else aimed.copy()]
+        Resolver(GivenRolls(given)).perform(twin, chosen, targets)
         source = GivenRolls(given)
-    if attacker is not target and (attacker.id == target.id or not (attacker.id and target.id)):
-        attacker.id = attacker.id or target.id + 1
-        target.id = attacker.id + 1 if target.id in (0, attacker.id) else target.id
-    aimed = attacker if chosen.target == "self" else target
     log: list[Event] = []
     Resolver(source, log).perform(attacker, chosen, [aimed])
     return summarise(log, aimed)
+
+
+def _insist(actor: Actor, action: Action, target: Actor) -> None:
+    if not actor.can_act:
+        raise Refusal("cannot-act", f"{actor.name} cannot act.")
+    if action.hostile and target.hp == 0:
+        raise Refusal("bad-target", f"{target.name} is already dead.")
+    if not action.allows(actor, target):
+        needs = " and ".join(gate.text for gate in action.gates)
+        raise Refusal("bad-target", f'{action.name} needs "{needs}", which does not hold.')
+    refusal = why_not(actor, action)
+    if refusal is not None:
+        raise refusal
 
 
 def summarise(log: list[Event], target: Actor) -> AttackResult:
@@ -100,7 +111,7 @@ def summarise(log: list[Event], target: Actor) -> AttackResult:
             case events.Hurt(nonlethal=False) if event.target.id == target.id:
                 lost += event.amount - event.absorbed
             case events.Healed() if event.target.id == target.id:
-                lost -= event.amount
+                lost -= event.gained if event.dice else event.amount  # Damage is not capped.
             case events.EffectApplied() if event.target.id == target.id:
                 rounds = event.left if event.until == "rounds" else None
                 effects[event.effect.name] = GainedEffect(event.effect.name, rounds)
@@ -120,15 +131,19 @@ def odds(
 
     Of a multiattack, that is its first strike. Nothing is changed or used up.
     """
-    chosen = _first_strike(_chosen(attacker, target, action))
+    whole = _chosen(attacker, target, action)
+    chosen = _first_strike(attacker, whole, target)
     stand_in = None if field is None else _Cover(field.cover(attacker, chosen, target))
+
+    ready = attacker.copy()
+    for paid in dict.fromkeys([whole, chosen]):
+        if usable(ready, paid):  # Paying in HP may open a gate.
+            Resolver(AverageRolls()).pay(ready, paid)
 
     def run(rolls: Rolls) -> tuple[bool, int]:
         resolver = Resolver(rolls, None, stand_in)
         resolver.forecast = True
-        striker = attacker.copy()
-        resolver.involve(striker)
-        return resolver.strike(striker, target.copy(), chosen), resolver.hp_lost
+        return resolver.strike(ready.copy(), target.copy(), chosen), resolver.hp_lost
 
     hit = Fraction(0)
     lost: dict[int, Fraction] = defaultdict(Fraction)
@@ -142,7 +157,7 @@ def hit_chance(
     attacker: Actor, target: Actor, action: Action, field: Field | None = None
 ) -> Fraction:
     """`odds(...).hit`, without the cost of the damage's odds."""
-    first = _first_strike(action)
+    first = _first_strike(attacker, action, target)
     outcomes = enumerate_rolls(
         lambda rolls: land(Scene(rolls, None, field), attacker, target, first, Terms())
     )
@@ -155,11 +170,12 @@ def _chosen(attacker: Actor, target: Actor, action: Action | str | None) -> Acti
     return action if isinstance(action, Action) else attacker.action(action)
 
 
-def _first_strike(action: Action) -> Action:
+def _first_strike(actor: Actor, action: Action, target: Actor) -> Action:
     strikes = [step for step in action.sequence or (action,) if step.hostile]
     if not strikes:
         raise DelvekitError(f"{action.name} is not an attack, so it has no odds. Choose another.")
-    return next((step for step in strikes if step.damage), strikes[0])
+    taken = [step for step in strikes if step.allows(actor, target) and usable(actor, step)]
+    return next((step for step in taken if step.damage), (taken or strikes)[0])
 
 
 @dataclass(frozen=True)

@@ -84,11 +84,9 @@ class Resolver(Scene):
             name, hostile = action.name, action.hostile
             self.emit(events.Acted(who(actor), action.id, name, aimed, hostile, False, confused))
         if not action.free:
-            self._pay(actor, action)
-        if action.simple:
-            for target in targets:
-                if target.hp > 0 and actor.hp > actor.nonlethal:
-                    self.strike(actor, target, action)
+            self.pay(actor, action)
+        if action.simple and len(targets) == 1 and targets[0].hp > 0:
+            self.strike(actor, targets[0], action)
         elif action.flee:
             self.flee(actor, [actor])
         elif action.sequence:
@@ -111,11 +109,11 @@ class Resolver(Scene):
             targets = targets[: step.targets or len(targets)]
         if step.gates:
             targets = [target for target in targets if step.allows(actor, target)]
-        if targets and usable(actor, step):
-            self._pay(actor, step)
+        if targets and actor.can_act and usable(actor, step):
+            self.pay(actor, step)
             self._strike_all(actor, step, targets, others)
 
-    def _pay(self, actor: Actor, action: Action) -> None:
+    def pay(self, actor: Actor, action: Action) -> None:
         for pool, amount in action.cost.items():
             health.change(self, actor, pool, -amount, "cost", None)
         if action.uses:
@@ -136,7 +134,7 @@ class Resolver(Scene):
                         target = self._next_target(actor, action, others)
                     elif target.hp == 0 or target.fled:
                         target = None
-                if target is not None and actor.standing:
+                if target is not None and actor.can_act:
                     self.strike(actor, target, action)
 
     def _next_target(self, actor: Actor, action: Action, others: list[Actor]) -> Actor | None:
@@ -155,7 +153,8 @@ class Resolver(Scene):
     def strike(self, attacker: Actor, target: Actor, action: Action, counter: bool = False) -> bool:
         """One strike, from the to-hit roll to the counter. True if it landed."""
         self.attacks += 1
-        if target.watched:
+        if target.watched or attacker.watched:
+            self.involve(attacker)
             self.involve(target)
         known = terms(attacker, action, target, self.log is not None)
         if self.forecast:

@@ -96,9 +96,28 @@ class Scene:
 
     def end_effect(self, actor: Actor, applied: AppliedEffect, cause: str) -> None:
         if applied in actor.effects and applied.until != "equipped":
+            stood, effects = actor.hp > actor.nonlethal, actor.effects
             actor.remove(applied)
             if self.log is not None:
                 self.emit(events.EffectEnded(who(actor), which(applied), cause))
+            self.notice(actor, stood, effects)
+
+    def notice(self, actor: Actor, stood: bool, effects: list[AppliedEffect]) -> None:
+        """Tell what followed from a change to an actor who `stood`, and had these effects.
+
+        Auto effects come and go, and HP may sink to the nonlethal damage or rise above it.
+        """
+        if self.log is not None and effects is not actor.effects:
+            for applied in effects:
+                if applied.until == "equipped" and applied not in actor.effects:
+                    self.emit(events.EffectEnded(who(actor), which(applied), "expired"))
+            for applied in actor.effects:
+                if applied.until == "equipped" and applied not in effects:
+                    self.emit(events.EffectApplied(who(actor), which(applied), "equipped", 0))
+        if stood != (actor.hp > actor.nonlethal):
+            self.upheaval = True
+            if stood:
+                self.emit(events.Fell(who(actor), knocked_out=actor.hp > 0))
 
     def involve(self, actor: Actor) -> None:
         """Start noticing which of an actor's effects are called on; previews may have asked too."""

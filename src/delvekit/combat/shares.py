@@ -5,7 +5,7 @@ from __future__ import annotations
 from delvekit.combat.events import Step
 from delvekit.combat.scene import Scene
 from delvekit.model import Action, Actor, DamagePart, WoundResolution
-from delvekit.stats import MELEE, UNIT, Bonus, Line, slots
+from delvekit.stats import MELEE, UNIT, Bonus, Line, Vocabulary, slots
 from delvekit.stats.vocabulary import NONLETHAL, PHYSICAL
 
 
@@ -82,17 +82,26 @@ def resisted(
                 _scale(scene, share, above, below)
         for bit, place in target.ruleset.vocabulary.modifier_bits:
             if bits & bit:
-                _scale(scene, share, scene.read(target, place, attacker, bits), 100)
+                _modify(scene, share, target, place, attacker, "")
     if attacker is not None and not attacker.sheet.stacks[slots.DEFENCE_MODIFIER].idle:
         for attribute in attacker.sheet.stacks[slots.DEFENCE_MODIFIER].subjects(target.traits):
-            traced = attacker.trace(slots.DEFENCE_MODIFIER, target, bits, subject=attribute)
-            scene.traced = traced
-            _scale(scene, share, traced.value, 100)
+            _modify(scene, share, attacker, slots.DEFENCE_MODIFIER, target, attribute)
     share.factors = scene.noted()
     return share
 
 
 _SWITCHES = ((slots.IMMUNITY, 0, 1), (slots.HALVED, 1, 2), (slots.DOUBLED, 2, 1))
+
+
+def _modify(
+    scene: Scene, share: Share, bearer: Actor, place: int, other: Actor | None, subject: str
+) -> None:
+    """Scale a share by an attack or defence modifier, unrounded."""
+    if not bearer.sheet.stacks[place].idle:
+        factor = bearer.exactly(place, other, share.bits, subject) / 100
+        if scene.log is not None:
+            scene.traced = bearer.trace(place, other, share.bits, subject=subject)
+        _scale(scene, share, factor.numerator, factor.denominator)
 
 
 def _scale(scene: Scene, share: Share, above: int, below: int) -> None:
@@ -107,7 +116,7 @@ def _scale(scene: Scene, share: Share, above: int, below: int) -> None:
 def _divide(
     scene: Scene, attacker: Actor, target: Actor, action: Action, extras: list[Bonus]
 ) -> list[Share]:
-    """Each DMG joins the first part that has all of its types, or else makes a new one."""
+    """Each DMG joins the first part that it can, and lends it its tags, or makes a new one."""
     tags = action.words
     for bonus in attacker.listed(slots.DAMAGE_TAGS, target, tags) if action.damage else ():
         tags |= bonus.deals
@@ -117,12 +126,23 @@ def _divide(
         if len(shares) < len(action.damage):
             part = action.damage[len(shares)]
         elif ruleset.vocabulary.damage_type(extras[0].deals) is None:
-            part = ruleset.bare_damage(extras[0].deals | action.damage[0].bits)  # It is only tags.
+            first = action.damage[0].bits & ~NONLETHAL
+            part = ruleset.bare_damage(extras[0].deals | first)
         else:
             part = ruleset.bare_damage(extras[0].deals)
-        joining = [bonus for bonus in extras if bonus.deals & part.bits == bonus.deals]
+        joining = [bonus for bonus in extras if _joins(bonus, part, ruleset.vocabulary)]
         extras = [bonus for bonus in extras if bonus not in joining]
-        share = resisted(scene, attacker, target, part, tags, joining)
+        lent = tags
+        for bonus in joining:
+            lent |= bonus.deals
+        share = resisted(scene, attacker, target, part, lent, joining)
         share.resolution = action.wounds.get(part.type)
         shares.append(share)
     return shares
+
+
+def _joins(bonus: Bonus, part: DamagePart, vocabulary: Vocabulary) -> bool:
+    if bonus.deals & NONLETHAL and not part.bits & NONLETHAL:
+        return False
+    kind = vocabulary.damage_type(bonus.deals)
+    return kind is None or kind.name == part.type

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Final, final
 
 from delvekit.dice.scanner import Scanner
-from delvekit.errors import DelvekitError, suggest
+from delvekit.errors import DelvekitError, LimitError, suggest
 
 _NUMBER: Final = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
 _NAME: Final = re.compile(r"[^\W\d]\w*")
@@ -18,6 +18,9 @@ _OF_SEVERAL: Final = ("max", "min")
 
 # A step is a number, a stat's name, or an operation with how many values it takes off the stack.
 _Step = Fraction | str | tuple[str, int]
+
+
+MAX_VALUE: Final = 10**15
 
 
 @final
@@ -45,6 +48,8 @@ class Formula:
                         f'The formula "{self}" divides by zero. Guard the divisor with max(1, ...).'
                     )
                 stack[-count:] = [_apply(operation, values, modifier)]
+        if abs(stack[0]) > MAX_VALUE:
+            raise LimitError(f'The formula "{self}" comes to too much; the limit is {MAX_VALUE:,}.')
         return stack[0]
 
     def __str__(self) -> str:

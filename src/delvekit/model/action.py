@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from delvekit.dice import Dice
 from delvekit.model.effect import Duration, Effect, Save
@@ -13,9 +13,6 @@ from delvekit.stats.vocabulary import UNTYPED
 
 if TYPE_CHECKING:
     from delvekit.model.actor import Actor
-
-TARGETS: Final = ("foe", "ally", "self", "fallen")
-STEALS: Final = ("", "gold", "item")
 
 
 class DamagePart:
@@ -64,7 +61,7 @@ class Action:
     name: str
     description: str = ""
 
-    target: str = "foe"  # one of TARGETS; only a foe has to be hit
+    target: str = "foe"  # or "ally", "self" or "fallen"; only a foe has to be hit
     targets: int = 1  # 0: all of them
     gates: tuple[Gate, ...] = ()  # who it may be used on: IF asks about the user, IFT the target
     range: str = "melee"  # or "ranged"
@@ -86,7 +83,7 @@ class Action:
     cures: tuple[str, ...] = ()  # cure classes
     removes: tuple[str, ...] = ()  # effects' ids
     revive: bool = False
-    steal: str = ""  # one of STEALS
+    steal: str = ""  # or "gold" or "item"
     steal_chance: int = 0  # added to the thief's stat
     steal_gold: Dice | None = None  # None: all of it
     flee: bool = False
@@ -128,4 +125,5 @@ class Action:
         self.steals = bool(self.steal)
         self.single = self.targets == 1 and not self.radius
         self.halved_by_save = self.save is not None and self.save.halves
-        self.simple = self.hostile and self.strikes == 1 and not (self.sequence or self.flee)
+        once = self.single and self.strikes == 1 and not self.sequence
+        self.simple = once and self.hostile and not self.flee

@@ -17,6 +17,7 @@ from delvekit.model.explain import explain
 from delvekit.model.item import Inventory, Item, Purse
 from delvekit.stats import Breakdown, RandomSet, Sheet, StatusBonus, Traits, World, slots
 from delvekit.stats.bearer import divide
+from delvekit.stats.gates import whole_words
 
 PARTY: Final = 0
 FOES: Final = 1
@@ -109,9 +110,12 @@ class Actor(Affected):
         return explain(self, stat, against)
 
     def action(self, id: str | None = None) -> Action:
-        """One of its actions, by default the first."""
+        """One of its actions, by its id or else its name. By default, the first."""
         for action in self.actions:
             if id is None or action.id == id:
+                return action
+        for action in self.actions:
+            if whole_words(action.name) == whole_words(id or ""):
                 return action
         if id is None:
             raise DelvekitError(f"{self.name} has no action. Give it one under `actions`.")
@@ -167,7 +171,14 @@ class Actor(Affected):
     @property
     def equipment(self) -> dict[str, Item]:
         """What it wears, by slot."""
-        return dict(self.build.equipment)
+        worn = self.build.equipment
+        if any(item.wearer is not self for item in worn.values()):
+            # A twin shares what its original wears until someone asks for it.
+            worn = {slot: item.copy() for slot, item in worn.items()}
+            for item in worn.values():
+                item.wearer = self
+            self.build = replace(self.build, equipment=worn)
+        return dict(worn)
 
     def suits(self, item: Item) -> bool:
         """Whether it is the kind of thing that this actor could equip."""
@@ -181,11 +192,11 @@ class Actor(Affected):
             return Refusal("cannot-equip", f"{self.name} cannot equip {item.name}.")
         if item.wearer is not None:
             return Refusal("already-worn", f"{item.wearer.name} already wears that {item.name}.")
-        worn = self.build.equipment.get(item.type.slot)
+        worn = self.equipment.get(item.type.slot)
         return None if worn is None else self.why_not_unequip(worn, item in self.inventory.items)
 
     def why_not_unequip(self, item: Item, swapping: bool = False) -> Refusal | None:
-        if item not in self.build.equipment.values():
+        if item not in self.equipment.values():
             return Refusal("not-worn", f"{self.name} is not wearing {item.name}.")
         if item.cursed:
             return Refusal("cursed", f"{item.name} is cursed, and stays on until it is uncursed.")
@@ -200,7 +211,7 @@ class Actor(Affected):
             raise refusal
         if item in self.inventory.items:
             self.inventory.take(item)
-        worn = self.build.equipment.get(item.type.slot)
+        worn = self.equipment.get(item.type.slot)
         if worn is not None:
             self._stow(worn)
         item.wearer = self
@@ -216,11 +227,8 @@ class Actor(Affected):
         self.rebuild(replace(self.build, equipment=rest))
 
     def _stow(self, item: Item) -> None:
-        if item.wearer is self:
-            item.wearer = None
-            self.inventory.items.append(item)
-        else:  # A twin shares what its original wears.
-            self.inventory.items.append(item.copy())
+        item.wearer = None
+        self.inventory.items.append(item)
 
     # Growth
 

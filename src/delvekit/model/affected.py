@@ -12,6 +12,7 @@ from delvekit.stats import Bearer, Grant, Sheet, Traits, World, immune_to_condit
 from delvekit.stats.sheet import Profile
 
 WHILE_EQUIPPED: Final = Duration("equipped")
+SETTLING_PASSES: Final = 4
 UNTIL_THE_FIGHT_ENDS: Final = Duration("fight")
 
 
@@ -142,19 +143,28 @@ class Affected(Bearer):
 
     def settle(self) -> None:
         """Bring the sheet, the auto effects and the pools up to date with everything else."""
-        self._resheet()
-        if self.sheet.governs_effects or self.governed:
-            self._govern_effects()
-        self.profile = self.sheet.profile(self.traits, self.world)
-        if self.sheet.maxima is None or self.sheet.maxima != self.maxima:
-            self._clamp_pools()
+        # Auto effects may follow health, and health may follow them. A pack that sets the two
+        # against each other is not followed for ever.
+        for _ in range(SETTLING_PASSES):
+            before = self.max_hp
+            self._resheet()
+            if self.sheet.governs_effects or self.governed:
+                self._govern_effects()
+            self.profile = self.sheet.profile(self.traits, self.world)
+            if self.sheet.maxima is None or self.sheet.maxima != self.maxima:
+                self._clamp_pools()
+            if self.max_hp == before or not self.governed:
+                return
 
     def _clamp_pools(self) -> None:
         """A falling maximum clamps its pool and never kills; a rising one does not heal."""
         sheet = self.sheet
+        unused = [e.watch for e in self.effects if e.watch is not None and not e.watch.used]
         self.max_hp = max(1, self.read(slots.MAX_HP))
         self.hp = min(self.hp, self.max_hp)
         tops = [max(0, self.read(pool.maximum)) for pool in self.ruleset.pools]
+        for watch in unused:  # Keeping a maximum up is no use of an effect.
+            watch.used = False
         self.pools = tuple([min(pair) for pair in zip(self.pools, tops, strict=True)])
         steady = (
             all(sheet.stacks[pool.maximum].steady for pool in sheet.vocabulary.pools.values())

@@ -12,11 +12,6 @@ from delvekit.stats.gates import Gate, Targets, Watch
 
 # From the shortest-lived to the longest.
 DURATIONS: Final = ("rounds", "steps", "fight", "maze", "cured", "equipped")
-REPEATS: Final = ("refresh", "extend", "stack", "ignore")
-ENDINGS: Final = ("", "hit", "roll", "action")
-STATES: Final = ("on", "skip", "off")
-# What takes a round off: the end of the bearer's turn, or the start or end of the source's.
-CLOCKS: Final = ("bearer", "start", "end")
 MAX_STACKS: Final = 1000
 
 
@@ -62,9 +57,9 @@ class Effect:
         self.carrier = carrier
         self.label: Label | None = carrier.labels[0] if carrier.labels else None
         self.duration = duration or Duration("fight")
-        self.repeat = repeat
+        self.repeat = repeat  # "refresh", "extend", "stack" or "ignore"
         self.max_stacks = max_stacks
-        self.ends_on = ends_on
+        self.ends_on = ends_on  # "hit", "roll" or "action", if anything
         self.save_ends = save_ends
         self.cure = cure
         self.visible = visible
@@ -109,12 +104,13 @@ class AppliedEffect:
         self.number = number  # unique among its bearer's effects
         self.until = duration.kind
         self.left = duration.amount
+        # A round is lost as the "bearer"'s turn ends, or at the "start" or "end" of the source's.
         self.clock = "bearer"
         self.counting = False  # it was there when the bearer's present turn began
         self.elapsed = 0  # in real time, the steps that have passed of its present round
         self.source = 0  # an actor's id; 0 is nobody
         self.targets: tuple[int, ...] = ()
-        self.state = "on"
+        self.state = "on"  # or "skip" or "off"
         self.visible = effect.visible
         self.ends_on = effect.ends_on
         self.stacks = 1

@@ -130,6 +130,7 @@ def _varies(actor: Actor) -> bool:
     carriers = [
         *actor.build.carriers().values(),
         *(kind.carrier for kind in (*creature.equipment, *creature.inventory)),
-        *(applied.effect.carrier for applied in actor.effects),
     ]
+    if actor.governed:
+        carriers += [effect.carrier for effect in actor.ruleset.library.effects.values()]
     return any(carrier.random is not None for carrier in carriers)

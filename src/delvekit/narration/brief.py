@@ -81,7 +81,7 @@ def _damage(queue: deque[Event]) -> LogLine:
     hurt, left = queue[0] if queue else None, ""
     if isinstance(hurt, events.Hurt) and hurt.target == own[0].target:
         as_rolled = hurt.amount == sum(part.wounds for part in own if not part.resolved)
-        if as_rolled and not (hurt.absorbed or hurt.nonlethal):
+        if as_rolled and not hurt.absorbed:
             left = hp_left(hurt)
             queue.popleft()
     tone: Tone = "harm" if any(part.wounds > 0 for part in own) else "miss"

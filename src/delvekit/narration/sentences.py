@@ -212,14 +212,15 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
     """Such as "Hero takes 4 slashing and 2 fire damage from Burning"."""
     telling = [part for part in parts if part.wounds] or parts
     dealt: list[Piece] = [[wounds(part), " ", part.type] for part in telling if not part.resolved]
-    amounts: list[Piece] = [[listing(dealt), " damage"]] if dealt else []
+    harm = " nonlethal damage" if all(part.nonlethal for part in telling) else " damage"
+    amounts: list[Piece] = [[listing(dealt), harm]] if dealt else []
     amounts += [
         [wounds(part), f" {part.type} wound", "" if part.wounds == 1 else "s"]
         for part in telling
         if part.resolved
     ]
     sources = dict.fromkeys(
-        line.source
+        capital(line.condition) or line.source
         for part in parts
         for step in part.steps
         if step.cause == "ongoing_damage" and step.breakdown
@@ -227,6 +228,13 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
     )
     causes: list[Piece] = [Span(source, "effect") for source in sources]
     origin = causes and [" from ", listing(causes)]
+    if all(part.wounds < 0 for part in telling):
+        return [
+            name(parts[0].target),
+            " drinks in the ",
+            listing([p.type for p in telling]),
+            origin,
+        ]
     return [name(parts[0].target), " takes ", listing(amounts), origin]
 
 
@@ -249,6 +257,8 @@ def _(event: events.WoundsResolved) -> LogLine:
 
 
 def hp_left(event: events.Hurt | events.Healed) -> str:
+    if isinstance(event, events.Hurt) and event.nonlethal:
+        return f" ({event.nonlethal_total} nonlethal against {event.hp} HP)"
     return f" ({event.hp}/{event.max_hp} HP)"
 
 

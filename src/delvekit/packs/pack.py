@@ -13,6 +13,7 @@ from delvekit.combat import Fight
 from delvekit.dice import Rolls, rolls_from
 from delvekit.errors import DelvekitError, Problem, unknown
 from delvekit.labels import Label, parse_label
+from delvekit.labels import Label, parse_label
 from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
 from delvekit.packs.builders import actions, bonuses, things
 from delvekit.packs.content import Content
@@ -107,6 +108,10 @@ class Pack:
 
     def label(self, text: str) -> Label:
         """A label, read with this pack's words. Its `warnings` say what will not work."""
+        return parse_label(text, self.ruleset.vocabulary)
+
+    def label(self, text: str) -> Label:
+        """An effect label, read with this pack's words."""
         return parse_label(text, self.ruleset.vocabulary)
 
     def lineup(self, lineup: Lineup) -> list[Creature]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Final
 
@@ -61,6 +62,7 @@ class Bearer:
         self.world = world
         self.hp = 0
         self.max_hp = 0
+        self.measuring = False  # its maximum HP is being read, so its health is not known
         self._proved: set[str] | None = None
 
     def read(
@@ -73,7 +75,10 @@ class Bearer:
         stack = self.sheet.stacks[place]
         if stack.known:
             return stack.value
-        value = self._total(stack, other, words, "", rolls, None)
+        if place == slots.MAX_HP and not self.measuring:
+            with self._measuring():
+                return self.read(place, other, words, rolls)
+        value = _whole(self._total(stack, other, words, "", rolls, None))
         if stack.limited:
             value = _clamp(stack.stat, value)
         if stack.steady:
@@ -93,8 +98,11 @@ class Bearer:
         stack = self.sheet.stacks[place]
         if stack.breakdown is not None:
             return stack.breakdown
+        if place == slots.MAX_HP and not self.measuring:
+            with self._measuring():
+                return self.trace(place, other, words, rolls)
         lines: list[Line] = []
-        total = self._total(stack, other, words, subject, rolls, lines)
+        total = _whole(self._total(stack, other, words, subject, rolls, lines))
         value = _clamp(stack.stat, total)
         formula = stack.formula
         inputs = () if formula is None else formula.names
@@ -115,6 +123,21 @@ class Bearer:
             stack.breakdown = breakdown
         return breakdown
 
+    def exactly(self, place: int, other: Bearer | None, words: int, subject: str = "") -> Fraction:
+        """A stat before it is rounded, for a modifier that goes on to scale something else."""
+        stack = self.sheet.stacks[place]
+        total = self._total(stack, other, words, subject, None, None)
+        limited = _clamp(stack.stat, _whole(total))
+        return Fraction(total[0], total[1]) if limited == _whole(total) else Fraction(limited)
+
+    @contextmanager
+    def _measuring(self) -> Iterator[None]:
+        self.measuring = True
+        try:
+            yield
+        finally:
+            self.measuring = False
+
     def _total(
         self,
         stack: Stack,
@@ -123,8 +146,8 @@ class Bearer:
         subject: str,
         rolls: Rolls | None,
         lines: list[Line] | None,
-    ) -> int:
-        """(base + flat) x (1 + percents) x each multiplier, rounded toward zero once."""
+    ) -> tuple[int, int, int]:
+        """(base + flat) x (1 + percents) x each multiplier as a ratio, and what is added after."""
         flat = stack.folded if lines is None else stack.flat_base
         percent = after = 0
         above = below = 1
@@ -151,10 +174,7 @@ class Bearer:
             below *= base.denominator
         if percent != 0:
             above, below = above * (WHOLE + percent), below * WHOLE
-        if above != below:
-            flat = divide(flat * above, below)
-        value = flat // UNIT if flat >= 0 else -(-flat // UNIT)
-        return value if after == 0 else max(value + after, min(value, 1))
+        return flat * above, UNIT * below, after
 
     def _evaluate(self, formula: Formula, other: Bearer | None, words: int) -> Fraction:
         vocabulary = self.sheet.vocabulary
@@ -203,6 +223,12 @@ class Bearer:
 def divide(amount: int, by: int) -> int:
     """Division that rounds toward zero, as all of the rules do."""
     return amount // by if amount >= 0 else -(-amount // by)
+
+
+def _whole(total: tuple[int, int, int]) -> int:
+    """The one rounding. What comes after it never takes a stat below 1."""
+    value = divide(total[0], total[1])
+    return value if total[2] == 0 else max(value + total[2], min(value, 1))
 
 
 def _clamp(stat: Stat, value: int) -> int:

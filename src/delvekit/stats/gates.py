@@ -56,6 +56,8 @@ class Health(Conditional):
         self.state = state
 
     def fits(self, who: Bearer, other: Bearer | None) -> bool:
+        if who.measuring:  # Health is measured against maximum HP, so it cannot decide that.
+            return False
         if self.state == WOUNDED:
             return who.hp < who.max_hp
         if self.state == BLOODIED:

@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Final
 
 from delvekit.dice import Rolls
 from delvekit.stats.status import StatusBonus
-
-RANGES: Final = ("all", "random", "first", "chance-selection")
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class RandomSet:
     """Random bonuses and nested sets, with the range that chooses among them."""
 
     entries: tuple[RandomBonus | RandomSet, ...]
-    range: str
+    range: str  # "all", "random", "first" or "chance-selection"
     count: int  # how many "random" and "first" take
     chance: Fraction  # as an entry of another set
 

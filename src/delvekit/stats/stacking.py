@@ -36,7 +36,7 @@ class Rivals:
         if self.contested and rolls is not None:
             return self._contest(bearer, other, words, subject, rolls)
         for bonus in self.bonuses:
-            if applies(bonus, bearer, other, words) and (subject == "" or subject == bonus.subject):
+            if subject in ("", bonus.subject) and applies(bonus, bearer, other, words):
                 return bonus
         return None
 
@@ -45,7 +45,7 @@ class Rivals:
     ) -> Bonus | None:
         best: Bonus | None = None
         for bonus in self.bonuses:
-            if applies(bonus, bearer, other, words) and subject in ("", bonus.subject):
+            if subject in ("", bonus.subject) and applies(bonus, bearer, other, words):
                 rival = thrown(bonus, rolls)
                 if best is None or self.sign * rival.amount > self.sign * best.amount:
                     best = rival

@@ -93,6 +93,8 @@ class StatusBonus:
         if pool is not None:
             top = vocabulary.stats[pool.maximum].name
             raise DelvekitError(f'"{self.stat}" is a pool, which takes no bonus. Use "{top}".')
+        if self.stat == "defence_modifier":
+            raise DelvekitError('That needs a race, type or size. Use the kind "defence-modifier".')
         if vocabulary.places.get(self.stat, slots.MARKS) in slots.LISTED:
             raise unknown("stat", self.stat, vocabulary.values())
         return [vocabulary.place(self.stat)]
