@@ -108,6 +108,15 @@ def test_skip_is_used_up_by_the_next_action_that_it_would_have_changed(duel):
     assert [fight.attack(0).hp_lost, fight.attack(0).hp_lost] == [10, 15]
 
 
+def test_a_skipped_stun_leaves_one_whole_turn_free(duel):
+    actor, resolver = duel().target, Resolver(GivenRolls([]))
+    altered(actor, "Dazed", state="skip")
+    assert resolver.start_turn(actor)
+    assert actor.can_act
+    resolver.end_turn(actor)
+    assert not take_turn(actor)
+
+
 def test_skip_is_kept_where_a_larger_bonus_would_have_counted_anyway(duel):
     fight = duel(attacker={"labels": ["ATK: 9 morale"]})
     applied = altered(fight.attacker, "ATK: 2 morale", state="skip")

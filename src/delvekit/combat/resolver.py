@@ -364,12 +364,11 @@ class Resolver(Scene):
             return False
         if not actor.sheet.may_be_helpless:
             return True
-        self.involve(actor)
-        helpless = self.read(actor, slots.HELPLESS, None, 0) > 0
-        if helpless and self.traced is not None:
+        if self.read(actor, slots.HELPLESS, None, 0) <= 0:
+            return True
+        if self.traced is not None:
             self.emit(events.TurnLost(who(actor), self.traced))
-        self.use_up(True)
-        return not helpless
+        return False
 
     def upkeep(self, actor: Actor) -> None:
         """Ongoing damage, regeneration and recharge, with no change to any duration."""
@@ -384,6 +383,8 @@ class Resolver(Scene):
 
     def end_turn(self, actor: Actor) -> None:
         """Effects that a rule applied lose a round, if they were there when the turn began."""
+        if actor.watched and actor.sheet.may_be_helpless:
+            self._use_up_helplessness(actor)
         for applied in actor.effects:
             if applied.counting:
                 applied.counting = False
@@ -391,6 +392,15 @@ class Resolver(Scene):
                 ended = by_turns and timing.wear(self, actor, applied)
                 if not ended and applied.effect.save_ends is not None:
                     timing.shake_off(self, actor, applied)
+
+    def _use_up_helplessness(self, actor: Actor) -> None:
+        """What stops a turn, or would have but for a Skip, is used when that turn is over."""
+        self.involve(actor)
+        actor.read(slots.HELPLESS)
+        for applied in actor.effects:
+            if applied.watch is not None and not applied.counting:
+                applied.watch.used = False
+        self.use_up(True)
 
     def wear(self, actor: Actor, applied: AppliedEffect) -> bool:
         """Take a round or a step off one effect. True if that ended it."""

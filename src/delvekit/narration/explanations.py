@@ -75,6 +75,10 @@ def explain(breakdown: Breakdown) -> Explanation:
     base = f"base, from {breakdown.formula}" if breakdown.formula else "base"
     rows = [Row(number(breakdown.base), base, inner=tuple(map(explain, breakdown.inputs)))]
     rows += [bonus_row(line) for line in in_order(breakdown.lines) if line.counted]
+    counted = [line for line in breakdown.lines if line.counted]
+    total = sum((line.amount for line in counted), breakdown.base)
+    if total != int(total) and all(line.operation == "flat" for line in counted):
+        rows.append(Row(signed(int(total) - total), "rounded toward zero"))
     if breakdown.unclamped is not None:
         end = "minimum" if breakdown.value > breakdown.unclamped else "maximum"
         rows.append(Row(signed(breakdown.value - breakdown.unclamped), f"held at its {end}"))

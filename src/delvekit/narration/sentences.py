@@ -212,7 +212,8 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
     """Such as "Hero takes 4 slashing and 2 fire damage from Burning"."""
     telling = [part for part in parts if part.wounds] or parts
     dealt: list[Piece] = [[wounds(part), " ", part.type] for part in telling if not part.resolved]
-    harm = " nonlethal damage" if all(part.nonlethal for part in telling) else " damage"
+    bruising = all(part.nonlethal and part.type != "nonlethal" for part in telling)
+    harm = " nonlethal damage" if bruising else " damage"
     amounts: list[Piece] = [[listing(dealt), harm]] if dealt else []
     amounts += [
         [wounds(part), f" {part.type} wound", "" if part.wounds == 1 else "s"]
@@ -340,7 +341,10 @@ def _(event: events.EffectApplied) -> LogLine:
         "effect",
         [name(event.target), " now has " if event.repeat else " gains ", _effect(event.effect)],
         f" ×{event.stacks}" if event.stacks > 1 else "",
-        f" {duration_text(event.until, event.left)}.",
+        # A bare label that never runs out has no cure to wait for.
+        "."
+        if event.until == "cured" and not event.effect.id
+        else f" {duration_text(event.until, event.left)}.",
         depth=1,
         step="Effect",
     )
