@@ -2,7 +2,8 @@
 
 `games` has the bot play whole games. On normal difficulty it should win 70% to 95% of 40 seeds, at
 under 10 s a game, and use every service. `classes` fights every boss with each class in the party,
-and again with that class stripped of its spells and passive abilities.
+then with that class stripped of its spells and passive abilities, then with its place empty.
+The party should lose less with any class than with the empty place.
 """
 
 import argparse
@@ -60,30 +61,32 @@ def games(pack: Pack, seeds: range, difficulty: str) -> bool:
 
 
 def classes(pack: Pack, seeds: range) -> bool:
-    print("class        wins  without  HP lost  without")
+    print("Fights won, and the party's HP lost\n")
+    print(f"{'':10} {'with it':>12} {'untrained':>12} {'absent':>12}")
+    bosses = [id for id, met in pack.encounters.items() if met.map and met.foes[0].experience]
     useful = True
     for name in pack.classes:
-        (wins, lost), (wins_without, lost_without) = (
-            _against_the_bosses(pack, name, seeds, trained=trained) for trained in (True, False)
-        )
-        print(f"{name:10} {wins:6.0%} {wins_without:8.0%} {lost:8.0%} {lost_without:8.0%}")
-        useful = useful and lost < lost_without
+        place, abilities = UNDERSTUDIES.get(name, (name, {}))
+        member = {"class": name, "stats": abilities}
+        present = {"creatures": {f"{place}-{floor.depth}": member for floor in pack.floors}}
+        untrained = present | {"classes": {name: {"actions": [], "passives": []}}}
+        absent = {
+            "encounters": {
+                id: {"party": [c.id for c in pack.encounters[id].party if place not in c.id]}
+                for id in bosses
+            }
+        }
+        results = [
+            _fight(pack.source.with_layer(layer).load(), bosses, seeds)
+            for layer in (present, untrained, absent)
+        ]
+        print(f"{name:10}", *(f"{won:7.0%} {lost:4.0%}" for won, lost in results), flush=True)
+        useful = useful and results[0][1] < results[-1][1]
     return useful
 
 
-def _against_the_bosses(
-    pack: Pack, name: str, seeds: range, *, trained: bool
-) -> tuple[float, float]:
-    """The share of fights won, and of the party's HP lost."""
-    place, abilities = UNDERSTUDIES.get(name, (name, {}))
-    member = {"class": name, "stats": abilities}
-    layer = {"creatures": {f"{place}-{floor.depth}": member for floor in pack.floors}}
-    if not trained:
-        # Levels still bring HP and aim, so this measures what the class knows.
-        layer["classes"] = {name: {"actions": [], "passives": []}}
-    pack = pack.source.with_layer(layer).load()
-    bosses = [id for id, met in pack.encounters.items() if met.map and met.foes[0].experience]
-    results = [pack.fight(boss, seed=seed).run() for boss in bosses for seed in seeds]
+def _fight(pack: Pack, encounters: list[str], seeds: range) -> tuple[float, float]:
+    results = [pack.fight(id, seed=seed).run() for id in encounters for seed in seeds]
     return (
         mean(result.winner == "party" for result in results),
         mean(1 - sum(a.hp for a in r.party) / sum(a.max_hp for a in r.party) for r in results),

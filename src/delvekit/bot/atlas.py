@@ -1,4 +1,4 @@
-"""The bot's idea of the maze: its automaps, and where each stair, pit and entry turned out to lead."""
+"""The bot's idea of the maze: its automaps, and where stairs, pits and entries have led."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -48,6 +48,7 @@ class Atlas:
         self.locked: dict[Leg, int] = {}  # how many keys it has withstood
         self.feared: set[Place] = set()  # guards to be left alone for now
         self._blind_tries: Counter[tuple[Leg, int]] = Counter()
+        self._settled: dict[Place, tuple[tuple[Side | None, ...], list[_Edge]]] = {}
         self._maps: dict[str, Automap] = {}
         self._tiles: dict[Place, Tile] = {}
 
@@ -84,7 +85,7 @@ class Atlas:
                 continue
             came_by[here] = leg
             if isinstance(here, Place):
-                for move, end, toll in self._edges(here):
+                for move, end, toll in self._edges_of(here):
                     if end not in came_by:
                         heappush(queue, (cost + toll, next(order), end, Leg(here, move)))
         wanted = list(Chore) if isinstance(goal, Chore) else [goal]
@@ -94,6 +95,17 @@ class Atlas:
             legs.append(leg)
             leg = came_by[leg.start]
         return legs[::-1]
+
+    def _edges_of(self, here: Place) -> list[_Edge]:
+        """A plain cell with no chore left stays as it is, unless a secret door turns up in it."""
+        tile = self._tiles.get(here)
+        sides, edges = self._settled.get(here, ((), []))
+        if tile is None or tile.sides != sides:
+            edges = list(self._edges(here))
+            plain = tile and not tile.feature and not self.feared and Side.LOCKED not in tile.sides
+            if tile and plain and all(isinstance(edge.end, Place) for edge in edges):
+                self._settled[here] = tile.sides, edges
+        return edges
 
     def _edges(self, here: Place) -> Iterator[_Edge]:
         if here == CITY:

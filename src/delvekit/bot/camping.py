@@ -64,13 +64,13 @@ def _remedies(seat: Seat, patient: Member | None) -> Iterator[_Remedy]:
         return patient.id if patient and action.aim == "ally" and not action.many else None
 
     for member in seat.living:
-        for action in seat.sheet(member).actions:
+        for action in seat.actions(member):
             if action.aim != "foe":
                 yield (
                     action,
                     commands.Cast(character=member.id, action=action.id, target=aim(action)),
                 )
     for member in seat.living:
-        for item in seat.sheet(member).items:
+        for item in seat.items(member):
             if (use := item.use) and use.aim != "foe":
                 yield use, commands.Use(character=member.id, item=item.index, target=aim(use))

@@ -43,7 +43,7 @@ def _is_worn(seat: Seat, quote: Quote) -> bool:
         item.equipped and item.index == command.item
         for member in seat.party
         if member.id == command.character
-        for item in seat.sheet(member).items
+        for item in seat.items(member)
     )
 
 

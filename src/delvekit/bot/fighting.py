@@ -8,6 +8,7 @@ ROUT = 0.35  # of the party's HP
 CRITICAL = 0.3  # of one character's HP
 SPARE_MP = 0.6
 EASY_ROUNDS = 2.0
+HITS = 2 / 3  # of attacks
 
 
 def take_turn(seat: Seat, *, limping: bool) -> None:
@@ -32,7 +33,7 @@ def _give_potion(seat: Seat, actor: Member) -> bool:
     patient = min(seat.living, key=lambda member: member.hp / member.max_hp)
     if patient.hp > CRITICAL * patient.max_hp:
         return False
-    potions = [(item.use.healing, item.index) for item in seat.sheet(actor).items if item.use]
+    potions = [(item.use.healing, item.index) for item in seat.items(actor) if item.use]
     healing, index = max(potions, default=(0, 0))
     # One that mends less than the next blow takes is a wasted turn.
     return healing * 5 >= patient.max_hp and seat.attempt(
@@ -44,6 +45,10 @@ def _can_coast(seat: Seat, actor: Member, foe_hp: int) -> bool:
     """Whether weapons alone will do, so that MP can be kept for a fight that needs it."""
     if actor.mp > SPARE_MP * actor.max_mp or any(m.hp * 2 <= m.max_hp for m in seat.living):
         return False
-    attacks = [(seat.sheet(member).attack, member.level) for member in seat.living]
-    a_round = sum(attack.damage + level / 2 for attack, level in attacks if attack) * 2 / 3
+    a_round = HITS * sum(
+        item.attack.damage + member.level / 2
+        for member in seat.living
+        for item in seat.items(member)
+        if item.equipped and item.attack
+    )
     return foe_hp < EASY_ROUNDS * a_round

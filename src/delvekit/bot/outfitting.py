@@ -4,7 +4,7 @@ from delvekit.bot.seat import Seat
 from delvekit.game import commands
 from delvekit.game.views import Comparison, ItemView, Member
 
-# What one more of each figure is worth, in the front row and behind it. Any other figure is ignored.
+# What one more of each figure is worth, in the front row and behind it. The rest are ignored.
 _WORTH = {
     "damage": (4.0, 3.0),
     "armour": (5.0, 1.5),
@@ -40,9 +40,9 @@ class Outfitter:
 
     def _try_on(self, owner: Member) -> bool:
         seat = self.seat
-        for item in seat.sheet(owner).items:
+        for item in seat.items(owner):
             for member in seat.living if item.slot and not item.identified else ():
-                worn = {own.slot for own in seat.sheet(member).items if own.equipped}
+                worn = {own.slot for own in seat.items(member) if own.equipped}
                 if item.slot not in worn and not (
                     seat.view.compare(member.id, item=item.index, owner=owner.id).why_not
                 ):
@@ -68,7 +68,7 @@ class Outfitter:
 
     def _spare(self, left_alone: set[tuple[str, str]]) -> tuple[Member, ItemView] | None:
         for member in self.seat.living:
-            for item in self.seat.sheet(member).items:
+            for item in self.seat.items(member):
                 # The bot has no use for what is thrown at foes, and it sells well.
                 wanted = item.equipped or (item.use is not None and item.use.aim != "foe")
                 if item.identified and not wanted and (member.id, item.name) not in left_alone:
@@ -76,14 +76,14 @@ class Outfitter:
         return None
 
     def _may_suit(self, member: Member, item: ItemView) -> bool:
-        """A glance, to save comparing what is for the wrong row or far cheaper than what is worn."""
+        """A glance, to save comparing what is for the wrong row or cheaper than what is worn."""
         if item.slot is None or item.cursed:
             return False
         if item.attack and (item.attack.range == "melee") != (member.row == 0):
             return False
         return not any(
             worn.equipped and worn.slot == item.slot and _outclasses(worn, item)
-            for worn in self.seat.sheet(member).items
+            for worn in self.seat.items(member)
         )
 
     def _hand_over(self, owner: Member, item: ItemView, wearer: Member) -> bool:
@@ -93,7 +93,7 @@ class Outfitter:
     def _wear(self, member: Member, like: ItemView) -> bool:
         return any(
             self.seat.attempt(commands.Equip(character=member.id, item=item.index))
-            for item in self.seat.sheet(member).items
+            for item in self.seat.items(member)
             if not item.equipped and (item.name, item.bonuses) == (like.name, like.bonuses)
         )
 
@@ -115,7 +115,7 @@ class Outfitter:
             return None
         wares = seat.view.market(seat.living[0].id).wares
         for member in seat.living:
-            worn = seat.sheet(member).items
+            worn = seat.items(member)
             for ware in wares:
                 item = ware.item
                 if ware.price > budget or member.id not in ware.can_equip:
@@ -139,7 +139,7 @@ class Outfitter:
         bare = [
             member
             for member in seat.living
-            if not any(item.use and item.use.healing >= enough for item in seat.sheet(member).items)
+            if not any(item.use and item.use.healing >= enough for item in seat.items(member))
         ]
         wanted = POTIONS - (len(seat.living) - len(bare))
         if wanted <= 0:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from delvekit.bot.report import FloorReport, Report
 from delvekit.game import Game, commands, events
 from delvekit.game.commands import Command
-from delvekit.game.views import Member, Sheet
+from delvekit.game.views import ActionView, ItemView, Member, Sheet
 
 Send = Callable[[Command], Sequence[object]]
 
 _CAMP = (commands.Cast, commands.Use, commands.Equip, commands.Give, commands.Reorder)
-# After these, every sheet is as it was, but for the pools and effects that `party` shows.
-_KEEPS_SHEETS = (
+# After these, everybody carries what they did, unless an event says otherwise.
+_KEEPS_ITEMS = (
     commands.Move,
     commands.Search,
     commands.Climb,
@@ -35,7 +35,8 @@ class Seat:
         self._send = send
         self._left_behind: set[int] = set()
         self._party: Sequence[Member] | None = None
-        self._sheets: dict[str, Sheet] = {}
+        self._items: dict[str, Sequence[ItemView]] = {}
+        self._sheets: dict[tuple[str, int], Sheet] = {}
 
     @property
     def party(self) -> Sequence[Member]:
@@ -58,11 +59,20 @@ class Seat:
         full = sum(member.max_mp for member in self.living)
         return sum(member.mp for member in self.living) / full if full else 1.0
 
+    def items(self, member: Member) -> Sequence[ItemView]:
+        if member.id not in self._items:
+            self._items[member.id] = self.view.items(member.id)
+        return self._items[member.id]
+
+    def actions(self, member: Member) -> Sequence[ActionView]:
+        return self.sheet(member).actions
+
     def sheet(self, member: Member) -> Sheet:
-        """For its items and actions. A sheet is dear to make, so its numbers may be stale."""
-        if member.id not in self._sheets:
-            self._sheets[member.id] = self.view.sheet(member.id)
-        return self._sheets[member.id]
+        """As it was at this level: a sheet is dear to make, and what it knows changes rarely."""
+        key = member.id, member.level
+        if key not in self._sheets:
+            self._sheets[key] = self.view.sheet(member.id)
+        return self._sheets[key]
 
     def attempt(self, command: Command) -> bool:
         """Send a command if it would be accepted."""
@@ -77,8 +87,8 @@ class Seat:
         gold = self.game.gold
         happened = self._send(command)
         self._party = None
-        if not isinstance(command, _KEEPS_SHEETS):
-            self._forget_sheets(command)
+        if not isinstance(command, _KEEPS_ITEMS):
+            self._forget_items(command)
 
         report = self.report
         report.commands += 1
@@ -92,9 +102,9 @@ class Seat:
             self._score(event)
         return happened
 
-    def _forget_sheets(self, command: Command) -> None:
+    def _forget_items(self, command: Command) -> None:
         for key in ("character", "to"):
-            self._sheets.pop(getattr(command, key, ""), None)
+            self._items.pop(getattr(command, key, ""), None)
 
     def _score(self, event: object) -> None:
         if isinstance(event, events.FloorEntered):
@@ -103,8 +113,11 @@ class Seat:
             if self.floor is None:
                 self.floor = FloorReport(event.depth, event.floor)
                 floors.append(self.floor)
+                self.record_standing()
         elif isinstance(event, events.ItemFound):
-            self._sheets.pop(event.character, None)
+            self._items.pop(event.character, None)
+        elif isinstance(event, events.ReturnedToCity):
+            self._items.clear()  # Things may have been stolen, by either side.
         elif isinstance(event, events.CharacterDied) and self.floor:
             self.floor.deaths += 1
         elif isinstance(event, events.FightOver) and self.floor:

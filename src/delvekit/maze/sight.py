@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from delvekit.maze.floor import DIRECTIONS, Cell, Direction, Floor, Side
 from delvekit.maze.knowledge import CLEARED, LOOTED, SEARCHED, SEEN, VISITED, Knowledge
@@ -61,12 +62,13 @@ class Automap:
 
 
 def apparent_side(known: Knowledge, floor: Floor, cell: Cell, direction: Direction) -> Side:
-    side = floor.sides[cell][direction]
-    if side is Side.SECRET and not known.is_open(floor, cell, direction):
+    return _seeming(floor.sides[cell][direction], known.is_open(floor, cell, direction))
+
+
+def _seeming(side: Side, opened: bool) -> Side:
+    if side is Side.SECRET and not opened:
         return Side.WALL
-    if side is Side.LOCKED and known.is_open(floor, cell, direction):
-        return Side.DOOR
-    return side
+    return Side.DOOR if side is Side.LOCKED and opened else side
 
 
 def apparent_feature(known: Knowledge, floor: Floor, cell: Cell) -> Feature | None:
@@ -81,10 +83,10 @@ def apparent_feature(known: Knowledge, floor: Floor, cell: Cell) -> Feature | No
         return Feature.GUARD
     if spot is None or cell in (floor.up, floor.down):
         return Feature.STAIRS_UP if cell == floor.up else Feature.STAIRS_DOWN
-    if spot.shortcut:
-        return Feature.SHORTCUT
-    if spot.chest:
-        return Feature.OPEN_CHEST if flags & LOOTED else Feature.CHEST
+    if spot.chest and not flags & LOOTED:
+        return Feature.CHEST
+    if spot.shortcut or spot.chest:
+        return Feature.SHORTCUT if spot.shortcut else Feature.OPEN_CHEST
     hidden = (
         (spot.pit, Feature.PIT),
         (spot.teleport, Feature.TELEPORTER),
@@ -135,22 +137,27 @@ def look(known: Knowledge, floor: Floor, cell: Cell, facing: Direction) -> tuple
 
 
 def automap(known: Knowledge, floor: Floor) -> Automap:
-    tiles = []
-    for cell in floor.sides:
-        flags = known.flags(floor, cell)
-        if flags & SEEN:
-            sides = tuple(
-                apparent_side(known, floor, cell, way) if flags & 1 << way else None
-                for way in DIRECTIONS
-            )
-            tiles.append(
-                Tile(
-                    *cell,
-                    sides,
-                    apparent_feature(known, floor, cell),
-                    visited=bool(flags & VISITED),
-                    searched=bool(known.doors(floor, cell) & SEARCHED),
-                    dark=known.is_dark(floor, cell),
-                )
-            )
+    tiles = (
+        _tile(
+            cell,
+            sides,
+            flags,
+            known.doors(floor, cell),
+            apparent_feature(known, floor, cell),
+            known.is_dark(floor, cell),
+        )
+        for cell, sides in floor.sides.items()
+        if (flags := known.flags(floor, cell)) & SEEN
+    )
     return Automap(floor.id, floor.width, floor.height, tuple(tiles))
+
+
+@lru_cache(maxsize=4096)  # The map is asked for at every step, and few of its tiles change.
+def _tile(
+    cell: Cell, sides: tuple[Side, ...], flags: int, doors: int, feature: Feature | None, dark: bool
+) -> Tile:
+    seen = tuple(
+        _seeming(sides[way], bool(doors & 1 << way)) if flags & 1 << way else None
+        for way in DIRECTIONS
+    )
+    return Tile(*cell, seen, feature, bool(flags & VISITED), bool(doors & SEARCHED), dark)
