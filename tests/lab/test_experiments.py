@@ -18,7 +18,9 @@ def test_a_variant_is_the_fight_with_that_change_on_the_same_dice(duel_pack):
 
 
 def test_a_weight_is_the_gain_from_one_point(duel_pack, solve):
-    result = Lab(duel_pack(), seed=1, jobs=1).weights("hero", ["melee_attack", "dodge"], fights=2000)
+    result = Lab(duel_pack(), seed=1, jobs=1).weights(
+        "hero", ["melee_attack", "dodge"], fights=2000
+    )
     (weight,) = result.weights
     truth = (solve(hero_attack=25)["win_rate"] - solve()["win_rate"]) / 5
     assert (weight.stat, weight.step, result.no_effect) == ("melee_attack", 5, ["dodge"])

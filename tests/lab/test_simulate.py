@@ -177,3 +177,8 @@ def test_a_forecast_starts_from_the_actors_as_they_are(duel_pack, solve):
     assert result.combatants[0].dies.estimate == pytest.approx(1 - result.win_rate.estimate)
     assert (hero.hp, orc.hp) == (20, 10)
     assert (forecast(begin, seconds=0).fights, forecast(begin, seconds=0).complete) == (1, False)
+
+
+def test_a_result_is_named_for_all_that_sets_it_apart(sure):
+    lab = Lab(sure(), "bridge", "cave", party="2 knight", mode="grid", changes="troll.max_hp=9")
+    assert lab.simulate(1).name == "Bridge, then Cave (2 knight; grid; troll.max_hp=9)"

@@ -1,5 +1,8 @@
 """The lab's reports, drawn in the terminal."""
 
+from itertools import chain
+
+from rich.console import Group
 from rich.table import Table as Drawn
 from rich.text import Text
 
@@ -7,6 +10,7 @@ from delvekit.cli.output import bar, console, styled, table
 from delvekit.lab.report import Cell, Figure, Report, Table
 
 _BAR = 24
+_CELL = 4
 _COLD, _HOT = (163, 58, 30), (42, 105, 181)
 
 
@@ -15,7 +19,10 @@ def print_report(report: Report) -> None:
     for each in report.tables:
         if each.rows:
             console.print()
-            console.print({"summary": _summary, "heat": _heat}.get(each.plot, _rows)(each))
+            if each.plot == "heat":
+                console.print(_heat(each))
+            else:
+                console.print(_summary(each) if each.plot == "summary" else _rows(each))
     console.print()
     console.print(report.headline, style="bold red" if report.alarm else "bold")
     for note in report.notes:
@@ -60,20 +67,23 @@ def _rows(source: Table) -> Drawn:
     return drawn
 
 
-def _heat(source: Table) -> Drawn:
+def _heat(source: Table) -> Group:
+    """Columns that do not fit are carried on below."""
     across, lines = source.grid()
-    cells = (figure for line in lines.values() for figure in line)
-    margin = max(cells, key=lambda figure: figure.value.error).margin
     down, along = source.columns[:2]
-    drawn = table(">", *(f">{value}" for value in across))
-    drawn.title = styled((f"Win rate in %, by {down} (down) and {along} (across)", "bold"))
-    drawn.caption, drawn.caption_justify = f"Each is within {margin}.", "left"
-    drawn.padding, drawn.min_width = (0, 0), min(console.width, len(drawn.title))
-    for value, line in lines.items():
-        drawn.add_row(str(value), *(_shaded(figure.value.estimate) for figure in line))
-    return drawn
+    width = max(_CELL, *(len(str(value)) for value in (*across, *lines))) + 1
+    fit = max(1, console.width // width - 1)
+    drawn = [styled((f"Win rate in %, by {down} (down) and {along} (across)", "bold"))]
+    for first in range(0, len(across), fit):
+        values = ("", *across[first : first + fit])
+        drawn.append(styled(("".join(f"{value!s:>{width}}" for value in values), "bold")))
+        for value, line in lines.items():
+            cells = (_shaded(each.value.estimate, width) for each in line[first : first + fit])
+            drawn.append(styled((f"{value!s:>{width - 1}} ", "bold"), *cells))
+    widest = max(chain(*lines.values()), key=lambda figure: figure.value.error)
+    return Group(*drawn, styled((f"Each is within {widest.margin}.", "dim")))
 
 
-def _shaded(rate: float) -> Text:
+def _shaded(rate: float, width: int) -> Text:
     mixed = (round(cold + rate * (hot - cold)) for cold, hot in zip(_COLD, _HOT, strict=True))
-    return Text(f"{rate * 100:4.0f}", f"bright_white on rgb({','.join(map(str, mixed))})")
+    return Text(f"{rate * 100:{width}.0f}", f"bright_white on rgb({','.join(map(str, mixed))})")

@@ -124,12 +124,7 @@ class Lab:
         self._halt.set()
 
     def _name(self) -> str:
-        scenario = self._scenario
-        fights = scenario.fights(self.pack)
-        name = ", then ".join(each.name for each in fights)
-        if scenario.foes:
-            return f"{', '.join(scenario.party) or 'The party'} against {', '.join(scenario.foes)}"
-        return f"{name}, with {', '.join(scenario.party)}" if scenario.party else name
+        return self._scenario.name(self.pack)
 
     @contextmanager
     def _runner(self) -> Iterator[Runner]:

@@ -1,16 +1,22 @@
 """Workers: this machine's cores, or a Dask cluster, behind one `Executor`."""
 
 import signal
+import sys
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, wait
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from multiprocessing import resource_tracker
+from typing import Any
+from weakref import WeakSet
 
 from delvekit.errors import DelvekitError
 
 CONNECT_SECONDS = 10
 _IDLE_SECONDS = 20  # Processes stay this long for the next run, since starting one is slow.
+
+_pools: WeakSet[Any] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -35,8 +41,10 @@ def processes(count: int) -> Iterator[Crew]:
     executor = loky.get_reusable_executor(
         count, timeout=_IDLE_SECONDS, initializer=signal.signal, initargs=ignore_ctrl_c
     )
+    _pools.add(executor)
     try:
-        wait([executor.submit(int)])
+        with _ctrl_c_held():
+            executor.submit(int)  # The first task starts the processes.
         yield Crew(executor, count)
     except KeyboardInterrupt:
         executor.shutdown(kill_workers=True)
@@ -45,6 +53,26 @@ def processes(count: int) -> Iterator[Crew]:
         raise DelvekitError(
             "A worker process ended early, perhaps for lack of memory. Try fewer --jobs."
         ) from error
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """New processes inherit this, so a Ctrl-C cannot kill one before it has learnt to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def dismiss() -> None:
+    """End the waiting processes now. A program that exits normally need not."""
+    for executor in list(_pools):
+        executor.shutdown(kill_workers=True)
 
 
 @contextmanager

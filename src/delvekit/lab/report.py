@@ -55,7 +55,7 @@ Cell = str | int | Figure
 
 @dataclass(frozen=True)
 class Table:
-    """The `plot` is of each row's first figure, or of its first difference if there is one.
+    """Bars show each row's last figure, and other plots its first figure or first difference.
 
     A curve runs along the first column, and a heat map along the first two.
     """
@@ -69,8 +69,9 @@ class Table:
 
     def plotted(self) -> list[Figure | None]:
         signed = self.plot == "differences"
+        way = -1 if self.plot == "bars" else 1
         return [
-            next((c for c in row if isinstance(c, Figure) and c.signed == signed), None)
+            next((c for c in row[::way] if isinstance(c, Figure) and c.signed == signed), None)
             for row in self.rows
         ]
 

@@ -47,6 +47,16 @@ class Scenario:
             replace(pack.encounters[id], party=lead.party, formation=lead.formation) for id in ids
         ]
 
+    def name(self, pack: Pack) -> str:
+        """A title that tells it from the encounter as the pack has it."""
+        name = ", then ".join(each.name for each in self.fights(pack))
+        party = ", ".join(self.party)
+        if self.foes:
+            name, party = f"{party or 'The party'} against {', '.join(self.foes)}", ""
+        mode = "" if self.mode == "turns" else self.mode
+        notes = "; ".join(filter(None, [party, mode, self.map, *map(str, self.changes)]))
+        return f"{name} ({notes})" if notes else name
+
     def cast(self, pack: Pack) -> Cast:
         pack = change_pack(pack, self.changes)
         fights = self.fights(pack)

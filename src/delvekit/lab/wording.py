@@ -78,10 +78,10 @@ def _simulation(result: Simulation) -> Report:
             _histogram("Fights won in a row", "Won", histograms["fights_won"], result.fights)
         )
     fates: list[list[Cell]] = [
-        [fate.side, fate.name, _share(fate.dies), Figure(fate.hp_left), f"of {fate.max_hp}"]
+        [fate.side, fate.name, Figure(fate.hp_left), f"of {fate.max_hp}", _share(fate.dies)]
         for fate in result.combatants
     ]
-    tables.append(Table("Combatants", ("Side", "Name", "Dies", "HP left", ""), _few(fates), "bars"))
+    tables.append(Table("Combatants", ("Side", "Name", "HP left", "", "Dies"), _few(fates), "bars"))
     if len(fates) > MAX_COMBATANTS_SHOWN:
         notes.append("Only the first combatants of each side are listed. The JSON has them all.")
     if result.detail is not None:
@@ -118,7 +118,7 @@ def _detail(detail: Detail) -> list[Table]:
         [
             *(each.side, each.name, Figure(each.damage), Figure(each.attacks)),
             _share(each.hit_rate) if each.hit_rate else "",
-            *([Figure(each.healing)] if heals else []),
+            *([Figure(each.healing) if each.healing.estimate else ""] if heals else []),
         ]
         for each in detail.actors
     ]

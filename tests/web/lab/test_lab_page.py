@@ -29,7 +29,7 @@ def test_a_simulation_is_reported_downloaded_and_replayed(page, visit, url):
     visit(page, url)
     page.get_by_label("Fights", exact=True).fill("60")
     page.get_by_label("Seed").fill("5")
-    page.get_by_label("Damage and effects in detail").click()
+    page.get_by_text("Damage and effects in detail").click()
     press(page, "Run")
     report = page.locator(".dk-report")
     expect(report).to_contain_text("60 fights in")

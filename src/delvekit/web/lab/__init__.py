@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from nicegui import ui
+from nicegui import app, ui
 
+from delvekit.lab import crews
 from delvekit.lab.page import STYLE
 from delvekit.web.lab.workbench import Workbench
 from delvekit.web.site import Site
@@ -11,6 +12,8 @@ from delvekit.web.widgets import frame
 
 
 def mount(site: Site) -> None:
+    app.on_shutdown(crews.dismiss)
+
     @ui.page("/lab")
     def lab() -> None:
         ui.add_css(STYLE)
