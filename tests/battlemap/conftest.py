@@ -40,7 +40,10 @@ def stage(make_pack):
 
     def stage(mode, drawing, party="knight", foes="dummy", rolls=None, **stats):
         pack = make_pack(
-            effects={"burning": {"label": "DMGO: 2 fire", "rounds": 3}},
+            effects={
+                "burning": {"label": "DMGO: 2 fire", "rounds": 3},
+                "rage": {"label": "ATK: 1"},
+            },
             actions=ACTIONS,
             creatures={
                 id: {"actions": actions, "stats": {"max_hp": 100, "max_mp": 5}}

@@ -136,6 +136,12 @@ def test_the_last_foe_burning_to_death_behind_a_wall_ends_the_fight(stage, mode)
     assert fight.run().winner == "party"
 
 
+def test_an_effect_that_lasts_the_fight_ends_with_it(stage, mode):
+    fight = stage(mode, "PF")
+    fight.party[0].apply("rage")
+    assert fight.run().party[0].effects == []
+
+
 def test_a_side_too_large_for_its_zone_spills_round_it_until_there_is_no_room(stage, mode):
     fight = stage(mode, ".P^.#F", "3 knight")
     assert [fight.cell(knight) for knight in fight.party] == [(1, 0), (0, 0), (3, 0)]

@@ -38,6 +38,7 @@ from delvekit.combat import (
     Turn,
     confuse,
     decide,
+    lapse,
     roll_initiative,
     usable,
     verdict,
@@ -152,6 +153,7 @@ class Clockwork(MapFight):
 
     def _end(self, winner: str) -> None:
         self.winner = winner
+        lapse(self.party + self.foes)
         self.resolver.emit(told.FightEnded(winner, self.round))
 
     def _age(self, runner: Runner) -> None:

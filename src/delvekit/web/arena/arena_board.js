@@ -2,6 +2,7 @@
 
 const ACTION_KEYS = "qwertyuiop";
 const GAITS = ["walk", "run", "sprint"];
+const VERBS = { " ": "pause", h: "hold", a: "auto", x: "end", v: "watch", escape: "cancel", "-": "slower", "+": "faster", "=": "faster" };
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 const OUTCOMES = { party: "Victory", foes: "Defeat", draw: "A draw" };
 const SMALLEST_CELL = 24; // A map that would be drawn smaller can be zoomed.
@@ -49,7 +50,7 @@ const BOARD = `
     <div v-if="pointed" class="ar-tip" :style="at(f.places[pointed.id])"
          :class="{ west: f.places[pointed.id][0] > width / 2, north: f.places[pointed.id][1] > height / 2 }">
       <div>
-        <strong>{{ pointed.name }}</strong> {{ f.states[pointed.id].hp.join(" / ") }} HP
+        <strong>{{ pointed.name }}</strong> {{ f.states[pointed.id].hp.join("/") }}&nbsp;HP
         <em v-if="f.states[pointed.id].effects.length">{{ f.states[pointed.id].effects.join(", ") }}</em>
         <p v-if="f.forecast && !still">{{ f.forecast }}</p>
       </div>
@@ -114,35 +115,32 @@ const ORDERS = `
         {{ action.name }}<small v-if="action.price">{{ action.price }}</small>
         <kbd v-if="actionKeys[place]" aria-hidden="true">{{ actionKeys[place].toUpperCase() }}</kbd>
       </button>
+      <p v-if="f.actions.length < 6" class="ar-keys">
+        <template v-if="f.mode === 'realtime'"><kbd>1</kbd>–<kbd>9</kbd> select <kbd>0</kbd> everyone <kbd>G</kbd> gait </template>
+        <kbd>←↑↓→</kbd> point <kbd>N</kbd> next target <kbd>Enter</kbd> give the order <kbd>Esc</kbd> cancel <kbd>−</kbd><kbd>+</kbd> speed
+      </p>
     </div>
-    <p class="ar-keys">
-      <template v-if="f.mode === 'realtime'"><kbd>1</kbd>–<kbd>9</kbd> select <kbd>0</kbd> everyone <kbd>G</kbd> gait </template>
-      <kbd>←↑↓→</kbd> point <kbd>N</kbd> next target <kbd>Enter</kbd> give the order <kbd>Esc</kbd> cancel <kbd>−</kbd><kbd>+</kbd> speed
-    </p>
   </template>
 </footer>`;
 
-const SIDE = `
-<aside v-if="!still" class="ar-side">
-  <section class="dk-panel ar-roster" :aria-label="f.initiative ? 'Initiative' : 'Fighters'" @mousedown.prevent>
-    <button v-for="a in roster" :key="a.id" :class="[a.side, f.states[a.id].out]" :aria-pressed="isChosen(a)"
-            @click="send('actor', a.id, $event.shiftKey)" @pointerenter="listed = a" @pointerleave="listed = null">
-      <img :src="pictures[a.picture]" alt="">
-      <span v-if="f.cooldowns?.[a.id] && !f.winner" class="ar-wait" title="Seconds until it can act again">{{ f.cooldowns[a.id] }}</span>
-      <span class="ar-name"><b v-if="a.side === 'party'">{{ badge(a) }}</b>{{ a.name }} <small>{{ doing(a) }}</small></span>
-      <span class="ar-figure">{{ f.states[a.id].hp.join("/") }}</span>
-      <span class="ar-meters">
-        <span v-for="pool in pools(a)" :class="pool" :title="pool.toUpperCase() + ' ' + f.states[a.id][pool].join('/')">
-          <i :style="share(f.states[a.id][pool])"/>
-        </span>
+const ROSTER = `
+<section v-if="!still" class="dk-panel ar-roster" :aria-label="f.initiative ? 'Initiative' : 'Fighters'" @mousedown.prevent>
+  <button v-for="a in roster" :key="a.id" :class="[a.side, f.states[a.id].out]" :aria-pressed="isChosen(a)"
+          @click="send('actor', a.id, $event.shiftKey)" @pointerenter="listed = a" @pointerleave="listed = null">
+    <img :src="pictures[a.picture]" alt="">
+    <span v-if="f.cooldowns?.[a.id] && !f.winner" class="ar-wait" title="Seconds until it can act again">{{ f.cooldowns[a.id] }}s</span>
+    <span class="ar-name"><b v-if="a.side === 'party'">{{ badge(a) }}</b>{{ a.name }} <small>{{ doing(a) }}</small></span>
+    <span class="ar-figure">{{ f.states[a.id].hp.join("/") }}</span>
+    <span class="ar-meters">
+      <span v-for="pool in pools(a)" :class="pool" :title="pool.toUpperCase() + ' ' + f.states[a.id][pool].join('/')">
+        <i :style="share(f.states[a.id][pool])"/>
       </span>
-    </button>
-  </section>
-  <section class="dk-panel ar-story"><slot/></section>
-</aside>`;
+    </span>
+  </button>
+</section>`;
 
 export default {
-  template: `<div :class="still ? 'ar-still' : 'ar-stage'">${TOP}${BOARD}${KEY}${ORDERS}${SIDE}</div>`,
+  template: `<div :class="still ? 'ar-still' : 'contents'">${TOP}${BOARD}${KEY}${ORDERS}${ROSTER}</div>`,
   props: {
     ground: String, width: Number, height: Number, cast: Array, first: Object,
     still: Boolean, name: String, place: String, links: Object,
@@ -219,8 +217,10 @@ export default {
     send(...command) {
       if (!this.still) this.$emit("command", command);
     },
-    show(changes, flourishes) {
+    show(number, changes, flourishes) {
       Object.assign(this.f, changes);
+      cancelAnimationFrame(this.receipt);
+      this.receipt = requestAnimationFrame(() => this.$emit("drawn", number));
       const stacked = {};
       for (const each of flourishes) {
         const [x, y] = this.f.places[each.on];
@@ -346,10 +346,8 @@ export default {
       if (this.zoomed) this.reveal(".ar-cursor, .pointed", "nearest");
     },
     binding(key) {
-      const { speeds, speed, gait, places } = this.f;
-      const pace = (step) => () => this.send("speed", speeds[speeds.indexOf(speed) + step] ?? speed);
-      const verb = { " ": "pause", h: "hold", a: "auto", x: "end", v: "watch", escape: "cancel" }[key];
-      if (verb) return () => this.send(verb);
+      const { gait, places } = this.f;
+      if (VERBS[key]) return () => this.send(VERBS[key]);
       if (/^\d$/.test(key)) return () => this.send("select", this.party.filter((_, i) => key === "0" || i + 1 === +key).map((a) => a.id));
       if (key.length === 1 && ACTION_KEYS.includes(key)) return () => this.send("action", ACTION_KEYS.indexOf(key));
       if (ARROWS[key]) {
@@ -361,7 +359,6 @@ export default {
         n: this.nextTarget,
         z: this.zoom,
         g: () => this.send("gait", GAITS[(GAITS.indexOf(gait) + 1) % GAITS.length]),
-        "-": pace(-1), "+": pace(1), "=": pace(1),
       }[key];
     },
   },

@@ -54,6 +54,10 @@ class Bout(ABC):
                 self.paused = not self.paused
             case ["speed", speed] if speed in SPEEDS:
                 self.speed = speed
+            case ["faster"]:
+                self.speed = min(SPEEDS[-1], self.speed * 2)
+            case ["slower"]:
+                self.speed = max(SPEEDS[0], self.speed / 2)
             case ["hover", int(id)]:
                 self.hovered = self.actors.get(id)
             case ["cancel"]:
