@@ -160,7 +160,7 @@ def test_a_chance_to_hit_and_a_number_in_the_log_explain_themselves_after_a_relo
     player.sees("Bree's turn")
     player.page.reload()
     player.arrive("/play/game")
-    player.click("41%")
+    player.click("40.6%")
     expect(player.card).to_contain_text("-10dodge")
     player.click("Close")
     player.log.get_by_role("button", name="5", exact=True).click()

@@ -56,16 +56,19 @@ class Choice(TextElement):
         look: str = "dk-button",
     ) -> None:
         super().__init__(tag="button", text=label)
+        self.classes(look).on("click", self.press, args=[])
+        self.props.update({"type": "button", "data-spot": label})
+        self.assign(act, keys, why_not)
+
+    def assign(self, act: Callable[[], object], keys: str, why_not: str | None) -> Self:
+        """Give the button another job, which costs a browser far less than another button."""
         self.keys = keys.split()
         self._act = act
         self._why_not = why_not
-        self.classes(look).on("click", self.press, args=[])
-        self.props.update({"type": "button", "data-spot": label})
-        if self.keys:
-            self.props["data-keys"] = keys
-            self.props["data-cap"] = _CAPS.get(self.keys[0], self.keys[0].capitalize())
-        if why_not:
-            self.props.update({"aria-disabled": "true", "title": why_not})
+        cap = _CAPS.get(self.keys[0], self.keys[0].capitalize()) if keys else None
+        self.props.update({"data-keys": keys or None, "data-cap": cap})
+        self.props.update({"aria-disabled": "true" if why_not else None, "title": why_not})
+        return self
 
     def press(self) -> None:
         # Acting usually redraws the screen, and this button with it.
@@ -83,13 +86,12 @@ class Choice(TextElement):
     def named(self, name: str) -> Self:
         """Name a button whose label is only a symbol."""
         self.props["aria-label"] = name
-        self.props.setdefault("title", name)
+        self.props["title"] = self._why_not or name
         return self.spot(name)
 
     def first(self, wanted: bool = True) -> Self:
         """Take the focus when nothing else has it."""
-        if wanted:
-            self.props["data-first"] = ""
+        self.props["data-first"] = "" if wanted else None
         return self
 
     def current(self, is_current: bool) -> Self:

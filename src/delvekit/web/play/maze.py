@@ -67,9 +67,9 @@ def controls(seat: Seat) -> None:
             Choice("Camp", partial(seat.go, "camp"), "c")
 
 
-def underfoot(seat: Seat, maze: MazeView) -> None:
+def underfoot(seat: Seat, maze: MazeView, dark: bool) -> None:
     """What can be done on this square. Enter does the first thing that is allowed."""
-    if seat.game.view.look()[-1].dark:
+    if dark:
         say("It is too dark to see. Feel your way by the map.", "pl-darkness")
     # The best hand for a chest comes first. The others wait behind one button.
     others = [quote for quote in maze.here if isinstance(quote.command, commands.Open)][1:]

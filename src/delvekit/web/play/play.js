@@ -76,7 +76,8 @@
     }
     const focused = document.activeElement;
     if (document.querySelector("dialog[open]")) return;
-    if (focused && focused !== document.body && scope().contains(focused)) return;
+    const spent = !focused || focused.matches("body, .pl-body[aria-disabled]");
+    if (!spent && scope().contains(focused)) return;
     const again = spot && scope().querySelector(`[data-spot="${CSS.escape(spot)}"]:not([aria-disabled])`);
     const target = (!again?.matches("[data-follows]") && again) || scope().querySelector("[data-first]");
     if (target) target.focus();

@@ -15,7 +15,8 @@ from delvekit.web.play import city, maze, party
 from delvekit.web.play.camp import camp
 from delvekit.web.play.controls import Choice, Region, box, gold, picture, press, say
 from delvekit.web.play.creation import Recruit
-from delvekit.web.play.fight import Turn, flinch, floating, reins
+from delvekit.web.play.fight import Orders, Turn, menu, reins
+from delvekit.web.play.foes import Ranks, flinch, floating
 from delvekit.web.play.help import show_help
 from delvekit.web.play.inn import inn
 from delvekit.web.play.journal import Journal, draw_tidings
@@ -47,6 +48,7 @@ class Screen:
         self._revision, self._place = seat.game.commands, seat.game.place
         self._won = seat.game.won
         self._drawn: object = None
+        self._ranks, self._orders = Ranks(), Orders()
         with box("pl-game") as self._board:
             self._header = Region("pl-header")
             with box("pl-stage"):
@@ -137,9 +139,10 @@ class Screen:
         if seat.gaze.at:
             self._stage.show(state, partial(self._draw_service, in_city=below is None))
         elif turn:
-            self._stage.show(state, partial(turn.foes, self._journal.blows))
+            self._ranks.show(self._stage, turn, self._journal.blows)
         elif below:
-            self._stage.show(state, partial(maze.underfoot, seat, below))
+            dark = seat.game.view.look()[-1].dark
+            self._stage.show((below.here, dark), partial(maze.underfoot, seat, below, dark))
         else:
             self._stage.show("square", partial(city.square, seat))
 
@@ -149,8 +152,10 @@ class Screen:
             self._panel.show("camp", lambda: None)
         elif seat.fighting_on:
             self._panel.show("auto", partial(reins, seat))
+        elif turn and turn.menu:
+            self._panel.show(state, partial(menu, turn))
         elif turn:
-            self._panel.show(state, turn.panel)
+            self._orders.show(self._panel, turn)
         else:
             self._panel.show("walking", partial(maze.controls, seat))
 
