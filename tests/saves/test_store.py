@@ -98,6 +98,14 @@ def test_an_old_save_is_migrated_in_steps_and_rewritten_only_by_its_next_command
     assert refused(path) == "save-newer"
 
 
+def test_the_first_layout_still_opens(tmp_path):
+    edit(tmp_path / "old", (Path(__file__).parent / "fixtures" / "layout-1.sql").read_text())
+    with Store.open(tmp_path / "old", NOTES) as store:
+        assert store.parts() == {"gold": 5}
+        assert store.events() == [(1, "began"), (2, "bought")]
+        assert store.receipt("a", {"type": "buy"}) == Receipt(1, 2, repeated=True)
+
+
 def test_a_save_with_newer_tables_is_refused(path):
     edit(path, "PRAGMA user_version = 2")
     assert refused(path) == "save-newer"

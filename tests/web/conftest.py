@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -52,6 +53,11 @@ class Server:
     @property
     def output(self):
         return self._log.read_text()
+
+    def interrupt(self):
+        """Press Ctrl+C, and give the exit status."""
+        self._process.send_signal(signal.SIGINT)
+        return self._process.wait(60)
 
     def kill(self):
         """Stop with no warning, as a crash would."""

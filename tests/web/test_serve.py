@@ -1,5 +1,6 @@
 import re
 import socket
+import sys
 import webbrowser
 from queue import Queue
 from types import SimpleNamespace
@@ -40,8 +41,23 @@ def test_the_address_is_printed_and_nothing_is_written_to_the_working_folder(ser
     assert {path.name for path in server.saves.parent.iterdir()} <= {"server.log", "saves"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_ends_quietly_and_leaves_each_save_as_one_file(start_server, examples):
+    server = start_server("--pack", examples / "snake.toml")
+    command = {"command": {"type": "add-encounter", "encounter": "snake-pit"}}
+    server.http.post("/api/v1/trackers", json={"name": "Pit"})
+    server.http.post("/api/v1/trackers/pit/commands", json=command).raise_for_status()
+    assert server.interrupt() == 0
+    assert [path.name for path in server.saves.iterdir()] == ["tracker-pit.sqlite"]
+
+
+def test_a_table_that_is_gone_gets_a_page_that_says_so(server):
+    answer = server.http.get("/table/gone", headers={"Accept": "text/html"})
+    assert (answer.status_code, "no such save" in answer.text) == (404, True)
+
+
 def test_the_front_page_leads_to_each_section(server, page, visit):
     for section in ("Play", "Arena", "Table", "Lab"):
-        visit(page, server.url).get_by_role("link", name=section).click()
+        visit(page, server.url).get_by_role("heading", name=section).click()
         expect(page).to_have_url(re.compile(f"/{section.lower()}"))
         page.wait_for_function("window.did_handshake")

@@ -61,6 +61,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(start_serv
         "--phases": "examples,coverage,fuzzing,stateful" if examples else "fuzzing",
         "--max-examples": examples or "8",
         "--seed": "1",
+        "--request-timeout": "60",  # A simulation may take 30 seconds.
     }
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     command += [word for option in options.items() for word in option]

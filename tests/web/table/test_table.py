@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-SECRETS = ["Lurker", "Doomed", "7777"]
+SECRETS = ["Lurker", "Doomed", "777777", "777770"]
 
 
 class Table:
@@ -85,7 +85,7 @@ def test_a_gm_and_a_player_go_through_three_rounds_and_no_secret_reaches_the_pla
     gm_page, player = new_page(), new_page(phone=True)
     (gm_heard, _), (player_heard, frames) = listen(gm_page), listen(player)
     lurker = add("Lurker", "foe", 1, hidden=True)
-    gm = Table(server, gm_page, visit, add("Orc", "foe", 5, max_hp=7777), lurker)
+    gm = Table(server, gm_page, visit, add("Orc", "foe", 5, max_hp=777_777), lurker)
     visit(player, f"{server.url}/player?token={server.tokens['player']}")
 
     gm_page.keyboard.press("a")
@@ -109,7 +109,7 @@ def test_a_gm_and_a_player_go_through_three_rounds_and_no_secret_reaches_the_pla
     expect(gm.odds).to_contain_text("to hit (11/20)")
     expect(player.get_by_text("Bless; ATK: 1 morale · 2 rounds")).to_be_visible()
     gm.roll("10, 7")
-    expect(gm.row("Orc")).to_contain_text("7770/7777")
+    expect(gm.row("Orc")).to_contain_text("777770/777777")
     expect(gm.log.locator("details[open]").first).to_contain_text("Bless")
     expect(player.get_by_role("listitem").filter(has_text="Orc")).to_contain_text("Wounded")
 
@@ -152,7 +152,7 @@ def test_a_gm_and_a_player_go_through_three_rounds_and_no_secret_reaches_the_pla
     expect(player.get_by_role("heading", name="Round 3")).to_be_visible()
     expect(player.locator(".tb-chip")).to_have_count(0)
     gm.click("Damage")
-    gm_page.get_by_label("Damage", exact=True).fill("9000 fire")
+    gm_page.get_by_label("Damage", exact=True).fill("900000 fire")
     gm.click("Roll")
     expect(player.get_by_role("listitem").filter(has_text="Orc")).to_contain_text("Down")
     gm.next_turn("Lurker")
@@ -243,6 +243,33 @@ def test_a_new_table_takes_an_upload_and_carries_on(server, page, visit, example
     page.get_by_label("Search by name").fill("bear")
     page.keyboard.press("Enter")
     expect(page.locator(".tb-name", has_text="Cave Bear")).to_have_count(1)
+
+
+def test_players_see_one_table_until_the_gm_shows_another(table, server, new_page, visit):
+    prepared = Table(server, new_page(), visit, add("Dragon", "foe", 1))
+    for gm in (table, prepared):
+        gm.click("Player screen")
+        expect(gm.dialog).to_contain_text("It is showing")
+    if table.dialog.get_by_text("another table").count():
+        table.close("Show this table")
+    player = visit(new_page(phone=True), f"{server.url}/player")
+    expect(player.locator(".tb-name")).to_have_text(["Mira", "Orc", "Wolf"])
+    prepared.close("Show this table")
+    expect(player.locator(".tb-name")).to_have_text(["Dragon"])
+
+
+def test_initiative_is_rolled_for_those_who_have_none(server, page, visit):
+    table = Table(server, page, visit, add("Orc", "foe", None), add("Mira", "friend", 30))
+    page.keyboard.press("i")
+    expect(page.locator(".tb-initiative")).to_have_text(["30", re.compile(r"^\d+$")])
+    expect(page.get_by_role("button", name="Roll initiative")).to_be_hidden()
+    table.next_turn("Mira")
+
+
+def test_a_page_opened_in_mid_round_offers_the_active_combatants_attack(table, page):
+    table.next_turn("Orc")
+    page.reload()
+    expect(page.locator(".tb-pane.act")).to_contain_text(re.compile(r"Orc.*Melee.*Mira"))
 
 
 def test_names_and_labels_stay_text(table, page):

@@ -78,14 +78,15 @@ class Acting:
     def _draw_fields(self) -> None:
         desk, kind = self._desk, self._kind.value
         names = desk.names()
+        chosen = self._actor.value
         if desk.view.active != self._turn:
-            self._turn = self._actor.value = desk.view.active
+            chosen = self._turn = desk.view.active
             self._action.value = None
-        if self._actor.value not in names:
-            self._actor.value = desk.view.active or next(
-                (n for n in names if n != desk.target), None
+        if chosen not in names:
+            chosen = desk.view.active or next(
+                (id for id in names if id != desk.target), desk.target
             )
-        _offer(self._actor, names)
+        self._actor.set_options(names, value=chosen)
         actor = desk.find(self._actor.value)
         _offer(self._action, {each.id: each.name for each in actor.actions} if actor else {})
         self._target.set_options(names, value=desk.target)

@@ -45,4 +45,4 @@ def _show(result: Simulation) -> None:
 
 
 def _interval(figure: Estimate) -> str:
-    return f"{figure.low:.1%} to {figure.high:.1%}"
+    return f"{figure.low * 100:.1f}–{figure.high:.1%}"

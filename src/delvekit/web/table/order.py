@@ -25,18 +25,28 @@ _STATE_HINTS = {
 
 
 def order_panel(desk: Desk) -> None:
+    def unplaced() -> list[int]:
+        return [who.id for who in desk.view.combatants if who.initiative is None]
+
+    def roll_initiative() -> None:
+        if ids := unplaced():
+            desk.send("roll-initiative", combatants=ids)
+
     with panel(desk.tracker.name or "Initiative").classes("tb-pane order"):
         with ui.column(align_items="center").classes("m-auto text-center") as empty:
             ui.label("Nobody is at the table yet.").classes("dk-prose")
             button("Add combatants", partial(open_bestiary, desk), kind="primary")
             button("Import from Fantasy Grounds or the SRD", partial(open_import, desk))
         container = ui.element("ol").classes("tb-order tb-scroll").props("aria-label=Initiative")
+        hint = "For everyone who has none. To type one in, click its dash."
+        roller = button("Roll initiative", roll_initiative, key="I", icon="casino", hint=hint)
     rows: Rows[int, tuple[CombatantView, bool, bool]]
     rows = Rows(container, lambda value: _row(desk, *value))
 
     def draw() -> None:
         view = desk.view
         empty.visible = not view.combatants
+        roller.visible = bool(unplaced())
         container.visible = bool(view.combatants)
         # Who has acted is not shown, so a new round need not redraw everyone.
         rows.show(

@@ -23,6 +23,7 @@ _KEYS = {
     "Z": "Undo",
     "Y": "Redo",
     "A": "Add combatants",
+    "I": "Roll initiative for everyone who has none",
     "R": "Roll the attack, damage, healing, save or check",
     "D": "Type in the dice",
     "E": "Type an effect's label",
