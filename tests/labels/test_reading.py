@@ -82,6 +82,8 @@ def test_a_name_may_resemble_what_its_label_does(read, text):
         ("ATK: 1 AC: 2", " AC", "ATK: 1; AC: 2"),
         ("Bless/ATK: 1", "/ATK", "Bless; ATK: 1"),
         ('"ATK: 1; Bless"', '"ATK', 'ATK: 1; Bless"'),
+        ("COVER", "COVER", "COVER1"),
+        ("Burn; DMGO: -1d4 fire", "-", "Burn; DMGO: 1d4 fire"),
         ("Binded", "Binded", "Blinded"),
         ("Paralysed", "Paralysed", "Paralyzed"),
         ("Prone, Stunned", "Prone, Stunned", "Prone; Stunned"),
@@ -99,6 +101,11 @@ def test_a_mistake_is_pointed_at_and_its_fix_works(read, typed, flagged, fix):
     [warning] = read(typed).warnings
     assert (typed[warning.start : warning.end], warning.fix) == (flagged, fix)
     assert read(fix).warnings == ()
+
+
+def test_a_mistyped_gate_is_said_to_let_everything_through(read):
+    [warning] = read("ift: Prone; ATK: 2").warnings
+    assert "what follows always applies" in warning.message
 
 
 @pytest.mark.parametrize(
@@ -119,6 +126,7 @@ def test_a_mistake_is_pointed_at_and_its_fix_works(read, typed, flagged, fix):
         ("IF:; AC: 1", "tests nothing"),
         ("IF: Prone", "Nothing follows"),
         ("IFT: Prone; REGEN: 2", "no other actor"),
+        ("IFT: Prone; CHECK: 2", "no other actor"),
     ],
 )
 def test_a_mistake_with_no_certain_fix_is_explained(read, typed, said):

@@ -19,7 +19,7 @@ MAX_LABEL_LENGTH = 1_000
 MAX_LABEL_BONUSES = 2_000  # Conditions that name conditions could multiply without end.
 
 _COMPONENT = re.compile(r"[^; ](?:[^;]*[^; ])?")
-_NEVER_OPPOSED = {"initiative", "ongoing_damage", "regeneration"}
+_NEVER_OPPOSED = {"initiative", "check", "ongoing_damage", "regeneration"}
 
 
 @dataclass(frozen=True, slots=True)

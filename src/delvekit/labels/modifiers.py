@@ -185,9 +185,18 @@ class _Reader:
         else:
             self.words.add(word)
 
+    def _check_sign(self, modifier: Modifier) -> None:
+        """DMGO is damage already, but people write "DMGO: -2" for HP that are lost."""
+        value = modifier.value
+        losing = value is not None and not modifier.ability_tags and value.mean < 0
+        if losing and self.tag.stats == ("ongoing_damage",):
+            place = self.body.index("-")
+            self._fault(place, place + 1, "Damage cannot be negative", 'Remove the "-".', "")
+
     def _check_whole(self) -> None:
         tag, modifier = self.tag, self.modifier()
         if modifier.has_value:
+            self._check_sign(modifier)
             return
         if tag.value != "none" and not tag.bare_stats:
             example = f"{tag.name}: 1 {self.body}".strip()

@@ -128,6 +128,8 @@ def _mistyped_tag(text: str, vocabulary: Vocabulary, working: Collection[str]) -
     else:
         advice = "A pack can define it; otherwise apply it by hand."
     message = f'{cause}, so "{text}" is only a description. {advice}'
+    if near in (IF, IFT):
+        message = f'{cause}, so "{text}" is no gate, and what follows always applies. {advice}'
     if fix:
         return [Fault(0, len(word), message, near) if colon == ":" else _whole(text, message, fix)]
     return [Fault(0, len(word), message, near if same and colon == ":" else None)]

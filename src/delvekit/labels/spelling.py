@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 from delvekit.files import plain
@@ -68,7 +68,10 @@ def nearest(word: str, names: Iterable[str], cutoff: float = 0.75) -> str | None
     typed = fold(word)
     shuffled = [name for name in known if sorted(name) == sorted(typed)]
     begun = [name for name in known if len(typed) > 2 and name.startswith(typed)]
-    near = shuffled or get_close_matches(typed, known, 1, cutoff) or (begun * (len(begun) == 1))
+    # Of equally near names the first wins, so that "COVER" is offered COVER1 and not COVER4.
+    close = sorted(get_close_matches(typed, known, 5, cutoff), key=list(known).index)
+    close.sort(key=lambda name: -SequenceMatcher(None, name, typed).ratio())
+    near = shuffled or close or (begun * (len(begun) == 1))
     return known[near[0]] if near else None
 
 

@@ -107,6 +107,7 @@ def _modifier(modifier: Modifier, vocabulary: Vocabulary) -> str:
             text = f"takes {amount} {dealt} as each turn starts"
         case ("regeneration",):
             text = f"regains {amount} HP as each turn starts"
+            text += f", even after {_suffered(modifier)}" if modifier.damage else ""
         case ("resistance",):
             text = f"takes {f'{amount} less' if amount else 'half'} {_suffered(modifier)}"
         case ("vulnerability",):
