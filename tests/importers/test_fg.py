@@ -207,3 +207,71 @@ def test_the_fan_modules_labels_are_found_inside_its_powers(shared):
     assert (imported.creatures, imported.effects) == (110, 408)
     assert any('"Binded"' in each.what and "Blinded" in each.why for each in imported.skipped)
     assert len(table_of(imported).pack.creatures) == 110
+
+
+def test_a_source_is_found_by_its_whole_path():
+    effects = entries(
+        {"label": "Hex", "source_name": "charsheet.id-1"},
+        {"label": "Jinx", "source_name": "npc.id-2"},
+    )
+    fighters = entries(
+        {"name": "Orc", "effects": effects},
+        {"name": "Ann", "link": xml(recordname="charsheet.id-1")},
+    )
+    orc, _ = table_of(read(combattracker=xml(list=fighters))).view().combatants
+    assert [each.source_name for each in orc.effects] == ["Ann", ""]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_of_two_copies_of_an_effect_the_one_that_does_more_is_kept(step):
+    copies = [
+        {"label": "Curse", "duration": 9, "isgmonly": 1},
+        {"label": "Curse", "duration": 2},
+        {"label": "Curse", "duration": 0, "isactive": 0},
+    ]
+    fighters = entries({"name": "Orc", "effects": entries(*copies[::step])})
+    [orc] = table_of(read(combattracker=xml(list=fighters))).view().combatants
+    assert [(each.duration, each.state, each.hidden) for each in orc.effects] == [(9, "on", True)]
+
+
+def test_players_do_not_learn_the_name_of_an_unidentified_creature():
+    grudge = entries({"label": "IFT: Specific Type (Vampire); ATK: 5"})
+    fighters = entries(
+        {"name": "Ann", "effects": grudge},
+        {"name": "Vampire Lord", "ac": 11, "isidentified": 0, "nonid_name": "Pale Man"},
+    )
+    tracker = table_of(read(combattracker=xml(list=fighters)))
+    assert tracker.player_view().combatants[1].name == "Pale Man"
+    assert tracker.odds(Attack(attacker=1, target=2)).hit == 0.75
+
+
+def test_an_old_campaign_keeps_its_round_and_sources():
+    effects = entries({"label": "Hex", "source_name": "combattracker.id-2"})
+    fighters = entries({"name": "Orc", "effects": effects}, {"name": "Ann"})
+    view = table_of(read(combattracker=fighters, combattracker_props=xml(round=4))).view()
+    assert (view.round, view.combatants[0].effects[0].source_name) == (4, "Ann")
+
+
+@pytest.mark.parametrize(
+    "written", ["Ren&#233;e x", "Ren&#195;&#169;e x", "Renée&#x1A;x", "Renée&#2;x", "Renée\x0cx"]
+)
+def test_character_references_and_control_characters_are_read_as_meant(written):
+    data = f"<root><effects><id-1><label>{written}</label></id-1></effects></root>".encode()
+    assert table_of(read_fg(data, "db.xml")).view().presets[0].label == "Renée x"
+
+
+def test_a_listed_effect_may_be_a_reference_and_last_minutes():
+    effects = entries({"label": "Bless", "duration": 2, "unit": "minute"})
+    [preset] = table_of(read(reference=xml(effects=effects))).view().presets
+    assert (preset.label, preset.duration) == ("Bless", 20)
+
+
+def test_a_comma_may_divide_thousands():
+    assert (monster(hp="1,200").hp, monster(hp="12, 14").hp) == (1200, 12)
+
+
+def test_a_creature_that_fights_by_weapon_can_attack():
+    spear = {"name": "Spear", "damagelist": entries({"damageasstring": "1d8+1 piercing"})}
+    armed = monster(thaco=19, damage="By weapon", weaponlist=entries(spear))
+    assert strikes(armed) == [(1, 0, "1d8+1 piercing")]
+    assert strikes(monster(thaco=19, damage="By weapon")) == [(1, 0, "1d6 bludgeoning")]

@@ -11,6 +11,7 @@ from delvekit.importers.fg.draft import Draft
 from delvekit.tracker.commands import MAX_NAME, Weapon
 
 MAX_WEAPONS = 20
+_ANY_WEAPON = "1d6"
 
 _DICE = r"\d{0,4}d\d{1,4}(?: ?[-+] ?\d{1,4}(?![\dd]))?"
 _AMOUNT = rf"{_DICE}|\d{{1,4}}-\d{{1,4}}|\d{{1,4}}"
@@ -42,7 +43,8 @@ class Attacks:
         if listed := plain(record.text("attacks", "atk"))[:2000]:
             weapons, self.together = list(self._listed(listed, level)), " or " not in listed
         elif record.has("thaco") and record.text("damage"):
-            weapons, self.together = list(self._routine(record)), True
+            routine = list(self._routine(record))
+            weapons, self.together = routine or list(self._carried(record)), bool(routine)
         else:
             weapons, self.together = list(self._prose(record)), False
         if weapons[MAX_WEAPONS:]:
@@ -67,7 +69,7 @@ class Attacks:
         text = plain(record.text("damage"))[:2000]
         usual, *alternatives = re.split(r",? or |, ", text)
         kinds = [each.text("damagelist/*/type") for each in record.records("weaponlist")]
-        whole = not alternatives
+        whole, kept = not alternatives, False
         # One damage for several attacks is the damage of each.
         count = record.text("numberattacks")
         strikes = count if "/" not in usual and re.fullmatch("[0-9]{1,2}", count) else None
@@ -77,9 +79,26 @@ class Attacks:
             damage = found and self._damage(found[2] or found[1], kind)
             whole = whole and bool(found and damage and not found[4])
             if found and damage:
+                kept = True
                 yield _weapon(f"Attack {place + 1}", damage, "melee", 0, found[3] or strikes)
-        if not whole and text.lower() != "nil":
-            self._skip(f'Of "{text}", only the first dice of each attack are kept, if any.')
+        if kept and not whole:
+            self._skip(f'Of "{text}", only the first dice of each attack are kept.')
+
+    def _carried(self, record: Record) -> Iterator[Weapon]:
+        """The weapons of a creature whose damage is only words, such as "By weapon"."""
+        text, listed = record.text("damage"), []
+        for weapon in record.records("weaponlist"):
+            found = re.match(rf"({_AMOUNT})(.*)", weapon.text("damagelist/*/damageasstring"))
+            if damage := found and self._damage(found[1], found[2]):
+                listed.append(_weapon(weapon.text("name") or "Attack", damage, "melee", 0, None))
+        if listed:
+            self._skip(f'"{text}" cannot be read, so its list of weapons is used.')
+            yield from listed
+        elif "weapon" in text.lower():
+            self._skip(f'"{text}" names no weapon, so it deals {_ANY_WEAPON}.')
+            yield _weapon("Weapon", self._damage(_ANY_WEAPON, ""), "melee", 0, None)
+        elif text.lower() != "nil":
+            self._skip(f'"{text}" cannot be read, so it has no attack.')
 
     def _prose(self, record: Record) -> Iterator[Weapon]:
         left_out = []

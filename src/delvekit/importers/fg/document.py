@@ -21,10 +21,12 @@ MAX_ELEMENTS = 1_000_000
 
 _DATA_FILES = ("db.xml", "client.xml", "common.xml")
 _NOT_RECORDS = ("public", "holder")
-_NUMBER = re.compile(r"[-+]?[0-9]{1,6}(?:\.[0-9]+)?")
-# Fantasy Grounds writes Windows-1252 bytes as character references: &#146; is an apostrophe.
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,3},[0-9]{3}\b|[0-9]{1,6})(?:\.[0-9]+)?")
 _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
-_CONTROL_REFERENCE = re.compile(r"&#(?:0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
+# XML forbids these, but they get in with text that is pasted from a PDF.
+_CONTROL = re.compile(
+    r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);|&#x0*1?[0-9a-fA-F];"
+)
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,14 @@ class Record:
         for path in paths:
             field = self.element.find(path)
             text = "" if field is None else " ".join(field.itertext())
-            if text := " ".join(text.translate(_WINDOWS).replace("\\n", " ").split()):
+            if text := " ".join(_as_meant(text).replace("\\n", " ").split()):
                 return text
         return ""
 
     def decimal(self, *paths: str) -> float | None:
         """The number that a field starts with, as 15 in "15, touch 12"."""
         found = (_NUMBER.match(plain(self.text(path))) for path in paths)
-        return next((float(number[0]) for number in found if number), None)
+        return next((float(number[0].replace(",", "")) for number in found if number), None)
 
     def number(self, *paths: str) -> int | None:
         value = self.decimal(*paths)
@@ -64,6 +66,14 @@ class Record:
 
     def descendants(self) -> Iterator["Record"]:
         return map(Record, self.element.iter())
+
+
+def _as_meant(text: str) -> str:
+    """Fantasy Grounds writes bytes as character references, so &#146; is an apostrophe."""
+    try:
+        return text.encode("latin-1").decode("utf-8")
+    except UnicodeError:
+        return text.translate(_WINDOWS)
 
 
 def _entries(holder: Element) -> Iterator[Record]:
@@ -110,7 +120,7 @@ def _parse(data: bytes, name: str) -> Record:
     if text.count("<") > 2 * MAX_ELEMENTS:
         raise LimitError(f"{name} has too many elements: the limit is {MAX_ELEMENTS}.")
     try:
-        root: Element = fromstring(_CONTROL_REFERENCE.sub(" ", text), forbid_dtd=True)
+        root: Element = fromstring(_CONTROL.sub(" ", text), forbid_dtd=True)
     except DefusedXmlException:
         raise DelvekitError(
             f"{name} has a DOCTYPE, which Fantasy Grounds never writes. Remove it."

@@ -21,7 +21,7 @@ class Found:
 
 
 def find_effects(root: Record, draft: Draft) -> Iterator[Found]:
-    for record in root.records("effects"):
+    for record in root.records("effects", "reference/effects"):
         if effect := read_effect(record, "the effects list", draft):
             yield Found("", effect)
     for power in root.descendants():
@@ -36,7 +36,8 @@ def read_effect(record: Record, where: str, draft: Draft) -> ListedEffect | None
     label = read_label(record.text("label", "effect"), where, draft)
     if label is None:
         return None
-    rounds = (record.number("duration", "durmod") or 0) * _ROUNDS_IN.get(record.text("durunit"), 1)
+    unit = _ROUNDS_IN.get(record.text("durunit", "unit"), 1)
+    rounds = (record.number("duration", "durmod") or 0) * unit
     if record.text("durdice", "durstat") or record.number("durmult"):
         lasts = f"{rounds} rounds" if rounds > 0 else "until it is removed"
         draft.skip(f'The duration of "{label}" in {where}', f"It varies; here it lasts {lasts}.")

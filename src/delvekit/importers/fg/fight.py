@@ -10,9 +10,11 @@ from delvekit.importers.fg.effects import read_effect
 from delvekit.tracker.commands import (
     MAX_COMBATANTS,
     MAX_EFFECTS,
+    MAX_NAME,
     Faction,
     ResumedCombatant,
     ResumedEffect,
+    Sheet,
     State,
 )
 
@@ -26,17 +28,23 @@ def read_fight(root: Record, draft: Draft) -> tuple[int, list[ResumedCombatant]]
     records = list(root.records(path))
     if len(records) > MAX_COMBATANTS:
         raise LimitError(f"The fight has {len(records)} combatants: the limit is {MAX_COMBATANTS}.")
-    places = {record.id: place for place, record in enumerate(records, 1)}
+    places: dict[str, int] = {}  # by each path that can name a combatant
+    for place, record in enumerate(records, 1):
+        places[f"{path.replace('/', '.')}.{record.id}"] = place
+        if (link := record.text("link/recordname")).startswith("charsheet."):
+            places[link] = place
     active = next((record for record in records if record.number("active")), None)
     combatants = [_combatant(each, root, places, each is active, draft) for each in records]
-    return max(0, root.number("combattracker/round") or 0), combatants
+    return max(0, root.number("combattracker/round", "combattracker_props/round") or 0), combatants
 
 
 def _combatant(
     record: Record, root: Record, places: dict[str, int], active: bool, draft: Draft
 ) -> ResumedCombatant:
     sheet = read_sheet(_with_linked_fields(record, root), draft)
-    faction = _FACTIONS.get(record.text("friendfoe"), "neutral")
+    if record.number("isidentified") == 0:
+        sheet = _disguised(sheet, record.text("nonid_name") or "Unidentified creature", draft)
+    faction = _FACTIONS.get(record.text("friendfoe").lower(), "neutral")
     effects = tuple(_effects(record, sheet.name, places, draft))
     if len(effects) > MAX_EFFECTS:
         raise LimitError(f"{sheet.name} has {len(effects)} effects: the limit is {MAX_EFFECTS}.")
@@ -51,6 +59,14 @@ def _combatant(
         nonlethal=max(0, record.number("nonlethal", "subdual") or 0),
         effects=effects,
     )
+
+
+def _disguised(sheet: Sheet, name: str, draft: Draft) -> Sheet:
+    """Players see a combatant's name. They do not see its race, which Specific Type also reads."""
+    name = name[:MAX_NAME].strip()
+    draft.skip(f"{sheet.name}: name", f'It is unidentified, so the fight calls it "{name}".')
+    race = f"{sheet.race} {sheet.name.lower()}"[:MAX_NAME].strip()
+    return sheet.model_copy(update={"name": name, "race": race})
 
 
 def _with_linked_fields(record: Record, root: Record) -> Record:
@@ -68,24 +84,21 @@ def _with_linked_fields(record: Record, root: Record) -> Record:
 def _effects(
     record: Record, name: str, places: dict[str, int], draft: Draft
 ) -> Iterator[ResumedEffect]:
-    def place(reference: str) -> int | None:
-        return places.get(reference.rpartition(".")[2])
-
     for entry in record.records("effects"):
         if (effect := read_effect(entry, f"the fight, on {name}", draft)) is None:
             continue
         source = entry.text("source_name")
-        if source and place(source) is None:
+        if source and source not in places:
             why = "It has left the fight, so the effect's bearer times it."
             draft.skip(f'The source of "{effect.label}" on {name} ({source})', why)
         targets = [each.text("noderef") for each in entry.records("targets")][:MAX_COMBATANTS]
         for target in targets:
-            if place(target) is None:
+            if target not in places:
                 why = "It has left the fight. The effect does not spread to others."
                 draft.skip(f'A target of "{effect.label}" on {name} ({target})', why)
         yield ResumedEffect(
             **effect.model_dump(),
             state=_STATES.get(entry.number("isactive"), "on"),
-            source=place(source),
-            targets=tuple(place(target) or MAX_COMBATANTS + 1 for target in targets),
+            source=places.get(source),
+            targets=tuple(places.get(target, MAX_COMBATANTS + 1) for target in targets),
         )
