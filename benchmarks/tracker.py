@@ -1,8 +1,9 @@
 """What each command costs at a table of 200 combatants with 10 effects each.
 
-Each time covers the command, its write to SQLite, and both the GM's and the players' views.
-Exits with 1 if any command's median is over the target, save two cases that change every
-combatant at once and are reported apart.
+A time covers the command, its write to SQLite, and then both the GM's and the players' views.
+Two cases change every combatant at once: next-round, which plays and explains a turn for each of
+them, and all-tick, one turn that wears every effect at the table. They are listed with the rest.
+Exits with 1 if any other command's median is over the target.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from delvekit.saves.tracker import SavedTracker
 TARGET_MS = 20
 COMBATANTS = 200
 REPEATS = 30
+WHOLE_TABLE = {"next-round", "all-tick"}
 PACK = Path(__file__).parent.parent / "examples" / "reference.toml"
 LABELS = (
     "Bless; ATK: 1 morale; SAVE: 1",
@@ -75,6 +77,7 @@ def main() -> int:
     parser.add_argument("--cpu", action="store_true", help="use CPU time, on a busy machine")
     clock: Callable[[], float] = time.process_time if parser.parse_args().cpu else time.perf_counter
     times: dict[str, list[float]] = defaultdict(list)
+    stored: dict[str, list[float]] = defaultdict(list)  # the same, before the views are drawn
 
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -84,6 +87,7 @@ def main() -> int:
         def timed(command: Command, name: str = "") -> None:
             start = clock()
             saved.send(command)
+            stored[name or command["type"]].append((clock() - start) * 1000)
             saved.tracker.view()
             saved.tracker.player_view()
             times[name or command["type"]].append((clock() - start) * 1000)
@@ -109,16 +113,16 @@ def main() -> int:
             timed({"type": "next-turn"}, "all-tick")
             saved.send({"type": "undo"})
 
-    print(f"{'command':<16}{'median ms':>10}{'worst ms':>10}")
-    for name, each in times.items():
-        print(f"{name:<16}{statistics.median(each):>10.1f}{max(each):>10.1f}")
-    whole_round = statistics.median(times.pop("next-round"))
-    print(f"\nnext-round is up to {COMBATANTS} turns: {whole_round / COMBATANTS:.1f} ms a turn.")
-    all_tick = statistics.median(times.pop("all-tick"))
-    print(f"all-tick is one turn in which every effect at the table ticks: {all_tick:.0f} ms.")
-    slowest = max(map(statistics.median, times.values()))
-    print(f"The slowest other median is {slowest:.1f} ms; the target is under {TARGET_MS}.")
-    return int(slowest >= TARGET_MS)
+    medians = {name: statistics.median(each) for name, each in times.items()}
+    print(f"{'ms':<16}{'no views':>10}{'median':>10}{'worst':>10}")
+    for name, median in medians.items():
+        bare, verdict = statistics.median(stored[name]), "  over" * (median >= TARGET_MS)
+        print(f"{name:<16}{bare:>10.1f}{median:>10.1f}{max(times[name]):>10.1f}{verdict}")
+    print(f"\nThe target is a median under {TARGET_MS} ms.")
+    print(
+        f"next-round is up to {COMBATANTS} turns, at {medians['next-round'] / COMBATANTS:.1f} ms."
+    )
+    return int(any(medians[name] >= TARGET_MS for name in medians.keys() - WHOLE_TABLE))
 
 
 if __name__ == "__main__":

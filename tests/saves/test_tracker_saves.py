@@ -127,9 +127,9 @@ def test_a_save_of_version_1_still_opens(path, pack):
         view = saved.tracker.view()
         renee, kobold, bear = view.combatants
         assert (view.round, view.active, renee.hp, kobold.hp, bear.hidden) == (3, 1, 19, 4, True)
-        assert [(e.state, e.target_names) for e in renee.effects] == [
-            ("on", ("Kobold 1",)),
-            ("skip", ()),
+        assert [(e.state, e.target_names, e.duration) for e in renee.effects] == [
+            ("on", ("Kobold 1",), 0),
+            ("skip", (), 4),
         ]
         saved.send({"type": "redo"})
         assert hp(saved) == 16

@@ -148,3 +148,54 @@ def test_a_combatant_holds_a_limited_number_of_effects(table):
         table.put(ANN, "")
     with pytest.raises(LimitError, match="the limit is"):
         table.put(ANN, "")
+
+
+def test_clearing_targets_cannot_make_a_second_copy_of_an_effect(table):
+    table.put(1, "Grudge; ATK: 1", targets=[3])
+    table.put(1, "Grudge; ATK: 1")
+    with pytest.raises(Refusal, match="already has Grudge"):
+        table("edit-effect", combatant=1, effect=1, targets=[])
+
+
+def test_a_stun_that_is_skipped_lets_its_bearer_act_for_that_turn(table):
+    table.put(1, "Stunned")
+    table("edit-effect", combatant=1, effect=1, state="skip")
+    table.turns(1)
+    table("attack", target=3, rolls=[20, 4])
+    table.turns(1)
+    assert (table[3].hp, table[1].effects[0].state) == (6, "on")
+
+
+def test_applied_by_follows_a_change_of_name(table):
+    table.put(3, "Hex", source=1)
+    assert table[3].effects[0].source_name == "Ann"
+    table("edit", combatant=1, name="Anna")
+    assert table[3].effects[0].source_name == "Anna"
+
+
+def test_losing_a_round_stores_only_the_rounds_and_can_be_undone(table):
+    table.put(3, "Hex", duration=5, source=1)
+    stored = set()
+    table.keeper = lambda parts, _entries: stored.update(parts)
+
+    def rounds():
+        return table[3].effects[0].duration, table.player_view().combatants[2].effects[0].duration
+
+    assert rounds() == (5, 5)
+    table.turns(1)
+    assert (rounds(), {name for name in stored if name.endswith("/3")}) == ((4, 4), {"rounds/3"})
+    table("undo")
+    assert rounds() == (5, 5)
+
+
+def test_a_turn_that_cannot_be_stored_costs_no_effect_a_round(table):
+    def fail(_parts, _entries):
+        raise OSError("full")
+
+    table.put(3, "Hex", duration=5, source=1)
+    table.keeper, keeper = fail, table.keeper
+    with pytest.raises(OSError, match="full"):
+        table("next-turn")
+    table.keeper = keeper
+    table.turns(1)
+    assert table[3].effects[0].duration == 4

@@ -33,6 +33,12 @@ def test_a_combatant_with_no_damage_can_still_roll_to_hit(table):
     assert ("Pip hits Cur" in events[-1].text, table[CUR].hp) == (True, 10)
 
 
+def test_a_typed_in_combatants_labels_are_linted(table):
+    sheet = {"name": "Ogre", "max_hp": 30, "labels": ["RESIST poison"]}
+    [warning] = [e.text for e in table("add", creature=sheet, count=2) if e.kind == "warning"]
+    assert 'Write "RESIST: poison"' in warning
+
+
 def test_the_defence_that_is_shown_is_the_one_that_is_explained(table):
     table.put(ANN, "AC: 2 melee; AC: 1")
     assert table[ANN].defences == (("armour_class", 16),)
@@ -171,7 +177,7 @@ PUT = command(
     "apply-effect",
     combatants=st.lists(ID, max_size=2),
     label=LABEL,
-    duration=st.integers(0, 2),
+    duration=st.integers(0, 4),
     hidden=st.booleans(),
     expiry=st.sampled_from(["never", "roll", "action", "hit"]),
     targets=st.sampled_from([[], "enemies"]),
@@ -310,3 +316,45 @@ def test_what_is_undone_or_hidden_later_leaves_the_players_log(table, retraction
     assert secret in json.dumps(asdict(table.player_view()))
     table.send(retraction)
     assert secret not in json.dumps(asdict(table.player_view())) + str(table.player_events())
+
+
+def test_a_refresh_keeps_a_secret_unless_it_is_told_not_to(table):
+    table.put(CUR, "Curse", hidden=True, duration=2)
+    table.put(CUR, "Curse", duration=5)
+    assert table[CUR].effects[0].duration == 5
+    assert "Curse" not in str(table.player_view())
+    table.put(CUR, "Curse", hidden=False)
+    assert "Curse" in str(table.player_view().combatants)
+
+
+def test_players_are_not_told_of_blocking_a_hidden_attacker(table):
+    table("add", creature={"name": "Wall", "max_hp": 9, "stats": {"block_chance": 100}})
+    table("add", creature="goblin", hidden=True)
+    before = table.player_view()
+    table("attack", attacker=6, target=5, rolls=[20])
+    assert table.player_view() == before
+    table("attack", attacker=ANN, target=5, rolls=[20])
+    assert table.player_view().log[-1].text == "Wall blocks."
+
+
+def test_hidden_damage_that_does_nothing_does_not_silence_what_follows(table):
+    table("edit", combatant=ANN, hp=5)
+    table.put(ANN, "DMGO: 3 fire", hidden=True)
+    table.put(ANN, "IMMUNE: fire; REGEN: 2")
+    table.turns(1)
+    assert table.player_view().log[-1].text == "Ann regains 2 HP."
+
+
+def test_someone_revealed_in_their_own_turn_is_marked_at_once(table):
+    table("add", creature="goblin", name="Lurker", hidden=True, initiative=99)
+    table.turns(6)
+    table("edit", combatant=5, hidden=False)
+    shown = table.player_view()
+    assert (shown.round, [each.name for each in shown.combatants if each.active]) == (2, ["Lurker"])
+
+
+def test_someone_who_hides_keeps_their_number(table):
+    table("add", creature="goblin", count=2)
+    table("edit", combatant=6, hidden=True)
+    table("add", creature="goblin")
+    assert table[7].name == "Goblin 3"

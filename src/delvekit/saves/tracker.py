@@ -58,9 +58,6 @@ class SavedTracker:
     def events(self, since: int = 0, last: int | None = None) -> list[tuple[int, Event]]:
         return [(each.number, each) for each in self.tracker.events(since, last)]
 
-    def player_events(self, since: int = 0) -> list[tuple[int, Event]]:
-        return [(each.number, each) for each in self.tracker.player_events(since)]
-
     def close(self) -> None:
         self.store.close()
 

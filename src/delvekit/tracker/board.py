@@ -1,11 +1,11 @@
 """All that an undo restores, as live objects and as named parts of JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from delvekit.errors import Refusal
-from delvekit.model import Actor, dump_actor, load_actor
+from delvekit.model import Actor, AppliedEffect, dump_actor, load_actor
 from delvekit.packs import Pack
 from delvekit.tracker.commands import Faction, Sheet
 from delvekit.tracker.order import Order
@@ -15,6 +15,9 @@ from delvekit.tracker.views import Preset
 Parts = dict[str, Any]  # None stands for a part that is absent.
 
 COMBATANT = "combatant/"
+# The rounds left on a combatant's effects, by number. These overrule the ones in its own part, so
+# that a turn which wears many effects need not store all of their bearers again.
+ROUNDS = "rounds/"
 
 
 @dataclass
@@ -67,7 +70,8 @@ class Board:
         self.presets: tuple[Preset, ...] = ()
         self._kept_presets: tuple[Preset, ...] = ()
         self._untouched: dict[int, Combatant | None] = {}
-        own = ("order", "notes", "presets", COMBATANT)
+        self._counted: set[int] = set()
+        own = ("order", "notes", "presets", COMBATANT, ROUNDS)
         self.restore({name: part for name, part in parts.items() if name.startswith(own)}, {})
         self.parts = {**self._small_parts(), **self.parts}
 
@@ -94,6 +98,15 @@ class Board:
             combatant = self.combatants[combatant.actor.id] = combatant.copy()
         return combatant
 
+    def count_down(self, id: int) -> Combatant:
+        """A combatant to change in one way only: effects may lose rounds, but not their last."""
+        self._counted.add(id)
+        return self.combatants[id]
+
+    def rounds(self, id: int) -> Mapping[str, int]:
+        """The rounds left on a combatant's effects, as last accepted."""
+        return self.parts.get(f"{ROUNDS}{id}") or {}
+
     def admit(self, combatant: Combatant) -> int:
         id = combatant.actor.id = self.notes.last_combatant = self.notes.last_combatant + 1
         self._untouched[id] = None
@@ -118,6 +131,9 @@ class Board:
         for id in self._untouched:
             combatant = self.combatants.get(id)
             parts[f"{COMBATANT}{id}"] = combatant and combatant.to_data()
+        for id in self._counted.union(self._untouched):
+            rounds = {str(each.number): each.left for each in self._effects(id) if each.left}
+            parts[f"{ROUNDS}{id}"] = rounds or None
         return {name: part for name, part in parts.items() if part != self.parts.get(name)}
 
     def accept(self, changes: Parts) -> dict[int, Combatant | None]:
@@ -128,13 +144,14 @@ class Board:
             else:
                 self.parts[name] = part
         self._kept_presets = self.presets
-        before, self._untouched = self._untouched, {}
+        before, self._untouched, self._counted = self._untouched, {}, set()
         return before
 
     def abandon(self) -> None:
         """Go back to the parts last accepted."""
         self._place(self._untouched)
-        self._untouched, self.presets = {}, self._kept_presets
+        self._read_rounds(self._counted)
+        self._untouched, self._counted, self.presets = {}, set(), self._kept_presets
         self._read_small_parts()
 
     def restore(
@@ -154,6 +171,8 @@ class Board:
         displaced = {id: self.combatants.get(id) for id in incoming}
         self._place(incoming)
         self.accept(parts)
+        counted = (int(name.removeprefix(ROUNDS)) for name in parts if name.startswith(ROUNDS))
+        self._read_rounds({*incoming, *counted})
         self._read_small_parts()
         return displaced
 
@@ -163,6 +182,15 @@ class Board:
                 self.combatants.pop(id, None)
             else:
                 self.combatants[id] = combatant
+
+    def _effects(self, id: int) -> list[AppliedEffect]:
+        return self.combatants[id].actor.effects if id in self.combatants else []
+
+    def _read_rounds(self, ids: Iterable[int]) -> None:
+        for id in ids:
+            rounds = self.rounds(id)
+            for applied in self._effects(id):
+                applied.left = rounds.get(str(applied.number), applied.left)
 
     def _small_parts(self) -> Parts:
         return {"order": self.order.to_data(), "notes": asdict(self.notes)}

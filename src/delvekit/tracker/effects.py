@@ -35,9 +35,12 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
         if len(actor.effects) > MAX_EFFECTS:
             raise LimitError(f"{actor.name} has too many effects: the limit is {MAX_EFFECTS}.")
         if applied is not None:
+            hidden = chosen.hidden
             if applied in before:
-                referee.withhold(topic(actor.id, applied.number), chosen.hidden)
-            configure(actor, applied, "on", chosen.hidden, chosen.expiry)
+                if command.hidden is None:  # A refresh reveals a secret only if it is told to.
+                    hidden = hidden or not applied.visible
+                referee.withhold(topic(actor.id, applied.number), hidden)
+            configure(actor, applied, "on", hidden, chosen.expiry)
         if label.canonical:
             afflictions.report(referee.resolver, actor, effect, applied, before)
         else:
@@ -76,6 +79,8 @@ def edit(referee: Referee, command: commands.EditEffect) -> None:
     if command.targets is not None:
         applied.targets = _targets(board, bearer, command.targets)
         changes["targets"] = " and ".join(map(board.name, applied.targets)) or "everyone"
+        if command.label is None:
+            _must_be_alone(actor, applied)
     if command.duration is not None:
         lasting = duration_of(command.duration)
         applied.until, applied.left = lasting.kind, lasting.amount
@@ -142,6 +147,12 @@ def _must_be_loose(applied: AppliedEffect) -> None:
         raise Refusal("auto-effect", f"{applied.name} is built in. Switch it off instead.")
 
 
+def _must_be_alone(actor: Actor, applied: AppliedEffect) -> None:
+    for other in actor.effects:
+        if other is not applied and other.is_repeated_by(applied.effect, applied.targets):
+            raise Refusal("repeat", f"{actor.name} already has {applied.name} with those targets.")
+
+
 def _source(board: Board, source: int | str) -> Actor | None:
     if isinstance(source, int):
         return board.get(source).actor
@@ -164,8 +175,7 @@ def _targets(board: Board, bearer: Combatant, targets: Targets) -> tuple[int, ..
 
 
 def _warn(referee: Referee, label: Label, *, targeted: bool = False) -> None:
-    for warning in label.warnings:
-        referee.say("warning", warning.message)
+    referee.warn_of(label)
     if targeted and label.canonical and not any(bonus.targetable for bonus in label.bonuses()):
         referee.say(
             "warning", f"Nothing in {label.name} can be targeted, so it counts against all."

@@ -18,10 +18,15 @@ _NOTHING: _Told = ("", (), None)
 def hearsay(happened: Iterable[Event], board: Board) -> Iterator[tuple[str, tuple[str, ...]]]:
     """For each event, the players' line or nothing, and the topics of that line."""
     secret_wound = False
+    attacker: tuple[Who, ...] = ()
     for event in happened:
-        if isinstance(event, events.Wounded):
-            secret_wound = not event.dice and event.actor is None and _secret(event.steps)
         text, people, effect = _told(event, board)
+        if isinstance(event, events.AttackRolled):
+            attacker = (event.actor,)
+        elif isinstance(event, events.ChanceRolled):
+            people += attacker  # A block shows that somebody struck.
+        elif isinstance(event, events.Wounded) and event.wounds:
+            secret_wound = not event.dice and event.actor is None and _secret(event.steps)
         if isinstance(event, events.Hurt | events.Healed) and secret_wound:
             text, secret_wound = "", False
         if any(board.get(each.id).hidden for each in people) or (effect and effect.secret):

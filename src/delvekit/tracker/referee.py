@@ -1,12 +1,14 @@
 """One command being carried out: the board, its dice, and what is said of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from delvekit.combat import Event, Resolver
 from delvekit.combat.events import InitiativeRolled
 from delvekit.dice import Rolls
+from delvekit.labels import Label
 from delvekit.model import Actor, AppliedEffect
 from delvekit.narration import narrate_steps
 from delvekit.narration.sentences import tell
@@ -24,6 +26,19 @@ class Referee:
         self._step = step
         self._events: list[Event] = []
         self.resolver = Resolver(rolls, self._events)
+
+    @cached_property
+    def timed_by(self) -> dict[int, set[int]]:
+        """For each combatant, the bearers of the GM's effects that their turn wears.
+
+        Passing turns adds no such effect, so one look serves for the whole command.
+        """
+        bearers = defaultdict(set)
+        for id, combatant in self.board.combatants.items():
+            for applied in combatant.actor.effects:
+                if applied.left and applied.clock != "bearer":
+                    bearers[applied.source or id].add(id)
+        return bearers
 
     def say(
         self,
@@ -45,6 +60,11 @@ class Referee:
         secret = self.board.get(actor.id).hidden or (effect is not None and not effect.visible)
         topics = [topic(actor.id), *([topic(actor.id, effect.number)] if effect else [])]
         self.say(kind, text, public="" if secret else text, topics=topics)
+
+    def warn_of(self, label: Label) -> None:
+        """Tell the GM of each part of a label that will not work."""
+        for warning in label.warnings:
+            self.say("warning", warning.message)
 
     def withhold(self, subject: str, hidden: bool) -> None:
         """Withdraw the players' lines on a topic, or give them back."""

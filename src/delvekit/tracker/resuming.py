@@ -1,5 +1,7 @@
 """Taking up an effects list and a fight that were kept elsewhere."""
 
+from math import inf
+
 from delvekit.errors import DelvekitError
 from delvekit.labels import parse_label
 from delvekit.model import Actor, Effect, spawn
@@ -70,11 +72,18 @@ def _effect(
     effect = Effect.of(parse_label(given.label, actor.ruleset.vocabulary))
     user = actors[given.source - 1] if given.source and given.source <= len(actors) else None
     targets = tuple(sorted({first + min(place, len(actors) + 1) for place in given.targets}))
-    lasting, before = effects.duration_of(given.duration), len(actor.effects)
+    if twin := next((each for each in actor.effects if each.is_repeated_by(effect, targets)), None):
+        referee.say("warning", f"{actor.name} has {effect.name} twice, and keeps one.")
+        if _worth(twin.state, twin.left) >= _worth(given.state, given.duration):
+            return
+    lasting = effects.duration_of(given.duration)
     applied = actor.receive(effect, lasting, user, referee.rolls, 1, targets, "start")
     if applied is None:
         referee.say("warning", f"{actor.name} is immune to {effect.name}, so it is left out.")
-    elif len(actor.effects) == before and given.state != "on":
-        referee.say("warning", f"{actor.name} has {effect.name} twice, and keeps one.")
     else:
         effects.configure(actor, applied, given.state, given.hidden, given.expiry)
+
+
+def _worth(state: str, rounds: int) -> tuple[bool, float]:
+    """Of two copies, one that is not off is kept, and then the one that lasts longer."""
+    return state != "off", rounds or inf

@@ -26,6 +26,8 @@ def add(referee: Referee, command: commands.Add) -> None:
         _enter(
             referee, Combatant(actor, command.faction, command.hidden, sheet), command.initiative
         )
+    for label in creature.carrier.labels if sheet else ():
+        referee.warn_of(label)
 
 
 def add_encounter(referee: Referee, command: commands.AddEncounter) -> None:
@@ -54,7 +56,12 @@ def _enter(referee: Referee, combatant: Combatant, initiative: float | None) -> 
 
 def _names(board: Board, name: str, several: bool, hidden: bool) -> Iterator[str]:
     """Unused names. The hidden take letters, so that they leave no gap in what players see."""
-    taken = {each.actor.name for each in board.combatants.values() if hidden or not each.hidden}
+    # Someone who was hidden only later is no secret, and keeps their number.
+    taken = {
+        each.actor.name
+        for id, each in board.combatants.items()
+        if hidden or not each.hidden or topic(id) in board.notes.withheld
+    }
     if hidden:
         marks: Iterator[object] = (
             "".join(letters) for n in count(1) for letters in product(ascii_uppercase, repeat=n)
@@ -94,9 +101,10 @@ def edit(referee: Referee, command: commands.Edit) -> None:
         actor.temporary_hp = command.temporary_hp
     if command.nonlethal is not None:
         actor.nonlethal = command.nonlethal
-    if command.hidden is not None:
+    if command.hidden is not None and command.hidden != combatant.hidden:
         combatant.hidden = command.hidden
         referee.withhold(topic(actor.id), command.hidden)
+        turns.show_turn(referee.board)
     combatant.faction = command.faction or combatant.faction
     referee.say("combatant", f"{was}: {settings(changes)}.")
 

@@ -3,7 +3,6 @@
 from math import inf
 
 from delvekit.errors import Refusal
-from delvekit.model import Actor
 from delvekit.stats import slots
 from delvekit.tracker import commands
 from delvekit.tracker.board import Board
@@ -109,7 +108,9 @@ def start_next(referee: Referee) -> None:
         stops = _takes_turns(board, id)
         if stops:
             order.active = id
-            _announce_turn(referee, board.get(id).actor)
+            show_turn(board)
+            actor = board.get(id).actor
+            referee.announce("turn", f"It is {actor.name}'s turn.", actor)
         _begin(referee, id)
         if stops:
             return
@@ -135,21 +136,19 @@ def _takes_turns(board: Board, id: int) -> bool:
 def _new_round(referee: Referee) -> None:
     board, order = referee.board, referee.board.order
     # Someone who has left keeps a place in the order for as long as it times an effect.
-    if gone := [id for id in order.ids if id not in board.combatants]:
-        sources = {applied.source for each in board for applied in each.actor.effects}
-        for id in gone:
-            if id not in sources:
-                order.leave(id)
+    for id in order.ids.copy():
+        if id not in board.combatants and not referee.timed_by[id]:
+            order.leave(id)
     order.round += 1
     order.acted.clear()
     referee.say("round", f"Round {order.round} begins.")
 
 
-def _announce_turn(referee: Referee, actor: Actor) -> None:
-    board, notes = referee.board, referee.board.notes
-    if not board.get(actor.id).hidden:
-        notes.shown_round, notes.shown_turn = board.order.round, actor.id
-    referee.announce("turn", f"It is {actor.name}'s turn.", actor)
+def show_turn(board: Board) -> None:
+    """Bring the players' screen up to the present turn, unless it is a hidden combatant's."""
+    order, notes = board.order, board.notes
+    if order.active is not None and not board.get(None).hidden:
+        notes.shown_round, notes.shown_turn = order.round, order.active
 
 
 def _begin(referee: Referee, id: int) -> None:
@@ -174,10 +173,12 @@ def _finish(referee: Referee, id: int) -> None:
 
 def _tick(referee: Referee, id: int, clock: str) -> None:
     board = referee.board
-    timed = {
-        bearer
-        for bearer, combatant in board.combatants.items()
-        for applied in combatant.actor.effects
-        if (applied.source or bearer) == id and applied.clock == clock and applied.left
-    }
-    referee.resolver.pass_turn([board.touch(bearer).actor for bearer in sorted(timed)], id, clock)
+    for bearer in sorted(referee.timed_by[id]):
+        rounds = [
+            applied.left
+            for applied in board.combatants[bearer].actor.effects
+            if applied.clock == clock and (applied.source or bearer) == id
+        ]
+        if rounds:
+            combatant = board.touch(bearer) if 1 in rounds else board.count_down(bearer)
+            referee.resolver.pass_turn([combatant.actor], id, clock)

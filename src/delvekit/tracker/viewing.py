@@ -1,5 +1,6 @@
 """The board as the GM sees it, and as the players do."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -23,6 +24,7 @@ _BLOODIED = gates.Health("Bloodied", False, gates.BLOODIED)
 class _Drawn:
     of: Combatant
     names: dict[int, str]  # of the sources and targets that it mentions
+    rounds: Mapping[str, int]
     view: CombatantView
     public: PlayerCombatant
 
@@ -32,6 +34,7 @@ class Viewer:
 
     def __init__(self) -> None:
         self._drawn: dict[int, _Drawn] = {}
+        self._names: dict[int, str] = {}
 
     def combatants(self, board: Board) -> tuple[CombatantView, ...]:
         order = board.order
@@ -55,15 +58,17 @@ class Viewer:
 
     def _all(self, board: Board) -> list[_Drawn]:
         known, self._drawn = self._drawn, {}
+        names = {id: each.actor.name for id, each in board.combatants.items()}
+        names |= {int(id): name for id, name in board.notes.departed.items()}
+        renamed, self._names = {id for id, _ in names.items() ^ self._names.items()}, names
         for combatant in board:
-            drawn = known.get(combatant.actor.id)
-            if not (
-                drawn
-                and drawn.of is combatant
-                and all(board.name(id) == name for id, name in drawn.names.items())
-            ):
+            id = combatant.actor.id
+            drawn = known.get(id)
+            if not (drawn and drawn.of is combatant and renamed.isdisjoint(drawn.names)):
                 drawn = _draw(combatant, board)
-            self._drawn[combatant.actor.id] = drawn
+            elif drawn.rounds != board.rounds(id):
+                drawn = _recount(drawn, board)
+            self._drawn[id] = drawn
         return list(self._drawn.values())
 
 
@@ -92,7 +97,19 @@ def _draw(combatant: Combatant, board: Board) -> _Drawn:
         actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
         effects=tuple(_effect(applied, names) for applied in actor.effects),
     )
-    return _Drawn(combatant, names, view, _public(combatant, view))
+    return _Drawn(combatant, names, board.rounds(actor.id), view, _public(combatant, view))
+
+
+def _recount(drawn: _Drawn, board: Board) -> _Drawn:
+    """The same drawing, where nothing has changed but the rounds that effects have left."""
+    actor = drawn.of.actor
+    effects = tuple(
+        view if view.duration == applied.left else _effect(applied, drawn.names)
+        for applied, view in zip(actor.effects, drawn.view.effects, strict=True)
+    )
+    view = replace(drawn.view, effects=effects)
+    public = replace(drawn.public, effects=_public_effects(effects))
+    return _Drawn(drawn.of, drawn.names, board.rounds(actor.id), view, public)
 
 
 def _public(combatant: Combatant, view: CombatantView) -> PlayerCombatant:
@@ -110,11 +127,15 @@ def _public(combatant: Combatant, view: CombatantView) -> PlayerCombatant:
         hp=actor.hp if friend else None,
         max_hp=actor.max_hp if friend else None,
         temporary_hp=actor.temporary_hp if friend else None,
-        effects=tuple(
-            PlayerEffect(each.name, each.label, each.state, each.duration)
-            for each in view.effects
-            if not each.hidden and each.name
-        ),
+        effects=_public_effects(view.effects),
+    )
+
+
+def _public_effects(effects: tuple[EffectView, ...]) -> tuple[PlayerEffect, ...]:
+    return tuple(
+        PlayerEffect(each.name, each.label, each.state, each.duration)
+        for each in effects
+        if not each.hidden and each.name
     )
 
 
