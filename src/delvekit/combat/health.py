@@ -36,7 +36,9 @@ def suffer(
 def aftermath(scene: Scene, actor: Actor, hp: int, nonlethal: int) -> None:
     """What follows from an actor's losses since it had these HP and this nonlethal damage."""
     effects = actor.effects
-    if actor.restless:
+    top, now = actor.max_hp, actor.hp
+    # Gates see no more of HP than whether any are lost, and whether half are.
+    if actor.restless and ((hp < top) != (now < top) or (hp * 2 > top) != (now * 2 > top)):
         actor.settle()
     died = hp > 0 and actor.hp == 0
     scene.notice(actor, hp > nonlethal or died, effects)

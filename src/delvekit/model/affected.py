@@ -73,8 +73,8 @@ class Affected(Bearer):
         if duration.kind == "equipped":  # Only an auto effect has something to be equipped by.
             duration = UNTIL_THE_FIGHT_ENDS
         applied: AppliedEffect | None = None
-        if not effect.plain and effect.label is not None and effect.label.personal:
-            effect = effect.with_label(effect.label.filled(user or self))
+        if not effect.plain:
+            effect = effect.filled(user or self)
         for present in self.effects:
             if present.is_repeated_by(effect, targets):
                 applied = present
@@ -178,7 +178,8 @@ class Affected(Bearer):
         sheet = self.own_sheet
         personal: list[Grant] | None = None
         self.watched = False
-        for applied in self.effects:
+        # In one order, so that the same effects lead to the same remembered sheet.
+        for applied in sorted(self.effects, key=_name) if len(self.effects) > 1 else self.effects:
             if applied.grant.shared:
                 sheet = sheet.plus(applied.grant)
             else:
@@ -211,14 +212,16 @@ class Affected(Bearer):
             effect = self.ruleset.library.effects[id]
             if id in present or id in banned or effect.immunity in marks:
                 continue
-            if id not in kept and effect.label is not None and effect.label.personal:
-                effect = effect.with_label(effect.label.filled(self))
-            applied = kept.get(id) or self._new(effect, WHILE_EQUIPPED, marks, None)
+            applied = kept.get(id) or self._new(effect.filled(self), WHILE_EQUIPPED, marks, None)
             if applied is not None:
                 kept[id] = applied
                 self.effects.append(applied)
                 return True
         return False
+
+
+def _name(applied: AppliedEffect) -> str:
+    return applied.effect.name
 
 
 def _outlasts(duration: Duration, applied: AppliedEffect) -> bool:

@@ -8,6 +8,7 @@ from delvekit.dice import Rolls
 from delvekit.model.action import Action
 from delvekit.model.carrier import Carrier
 from delvekit.model.definitions import CharacterClass, Creature, Passive, Race
+from delvekit.model.effect import REMEMBERED_VARIANTS
 from delvekit.model.item import Item
 from delvekit.stats import UNIT, Bearer, Bonus, Grant, Sheet, StatusBonus, Traits, World, slots
 from delvekit.stats.bonus import AFTER
@@ -61,6 +62,22 @@ class Build:
         return rolled
 
     def sheet(self, traits: Traits, world: World) -> Sheet:
+        """Builds that turn out alike share one, and with it all that is remembered there."""
+        worn = [(item.type, item.random_bonuses) for item in self.equipment.values()]
+        parts = (*self.bases.items(), *self.levels.items(), *self.rolled.items(), *worn)
+        key = (self.race, self.learnt, self.permanent_wounds, parts)
+        variants = self.creature.variants
+        sheet = variants.get(key)
+        if sheet is None:
+            if len(variants) >= REMEMBERED_VARIANTS:
+                variants.clear()
+            sheet = variants[key] = self._new_sheet()
+        carriers = [*self.carriers().values(), *(kind.carrier for kind, _ in worn)]
+        user = Bearer(sheet, traits, world)
+        filled = [bonus for carrier in carriers for bonus in carrier.filled(user)]
+        return sheet.plus_all([Grant("", filled)]) if filled else sheet
+
+    def _new_sheet(self) -> Sheet:
         sheet = self.creature.sheet
         vocabulary = sheet.vocabulary
         if self.race is not None and self.race is not self.creature.ancestry:
@@ -81,11 +98,4 @@ class Build:
             loss = -self.permanent_wounds * UNIT
             own.append(Bonus(slots.MAX_HP, loss, operation=AFTER, source="Permanent wounds"))
 
-        grants = [carrier.grant for carrier, _ in held]
-        if len(grants) == 1 and not own:
-            sheet = sheet.plus(grants[0])  # Remembered, so that a horde shares one sheet.
-        else:
-            sheet = sheet.plus_all([*grants, Grant("", own)])
-        user = Bearer(sheet, traits, world)
-        filled = [bonus for carrier, _ in held for bonus in carrier.filled(user)]
-        return sheet.plus_all([Grant("", filled)]) if filled else sheet
+        return sheet.plus_all([*(carrier.grant for carrier, _ in held), Grant("", own)])

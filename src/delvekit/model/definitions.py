@@ -98,6 +98,7 @@ class Creature:
     experience: int = 0  # for defeating it
     gold: Dice | None = None
     loot: tuple[Loot, ...] = ()
+    variants: dict[object, Sheet] = field(default_factory=dict)  # see `Build.sheet`
 
 
 @dataclass(eq=False, kw_only=True)

@@ -7,12 +7,22 @@ from typing import Final
 
 from delvekit.labels import Label
 from delvekit.model.carrier import Carrier
-from delvekit.stats import Bonus, Grant, StatusBonus, Vocabulary, immune_to_effect, slots
+from delvekit.stats import (
+    ABILITIES,
+    Bearer,
+    Bonus,
+    Grant,
+    StatusBonus,
+    Vocabulary,
+    immune_to_effect,
+    slots,
+)
 from delvekit.stats.gates import Gate, Targets, Watch
 
 # From the shortest-lived to the longest.
 DURATIONS: Final = ("rounds", "steps", "fight", "maze", "cured", "equipped")
 MAX_STACKS: Final = 1000
+REMEMBERED_VARIANTS: Final = 128
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,8 @@ class Effect:
         self.cure = cure
         self.visible = visible
         self.description = description
+        self.variants: dict[object, Grant] = {}  # shared by applications that turn out alike
+        self._filled: dict[object, Effect] = {}
         self.relabelled = False  # its label is not the one that the pack gives it
         self.immunity = immune_to_effect(id)
         self.conditions = tuple(
@@ -76,6 +88,17 @@ class Effect:
     def of(label: Label) -> Effect:
         """An effect that is only a label, as a GM types it. It never runs out by itself."""
         return Effect("", Carrier(label.name, labels=[label]), duration=Duration("cured"))
+
+    def filled(self, user: Bearer) -> Effect:
+        """The same effect, with its label's ability tags filled in from its user."""
+        if self.label is None or not self.label.personal:
+            return self
+        key = (user.level(), *[user.modifier(ability) for ability in ABILITIES])
+        if key not in self._filled:
+            if len(self._filled) >= REMEMBERED_VARIANTS:
+                self._filled.clear()
+            self._filled[key] = self.with_label(self.label.filled(user))
+        return self._filled[key]
 
     def with_label(self, label: Label) -> Effect:
         """The same effect under another label."""
@@ -138,19 +161,33 @@ class AppliedEffect:
         return old.canonical == new.canonical and set(self.targets) == set(targets)
 
     def compile(self, vocabulary: Vocabulary) -> None:
-        """Give it a grant of its own, which reflects its fields."""
-        carrier = self.effect.carrier
+        """Give it a grant that reflects its fields."""
         watched = self.state == "skip" or (
             self.state == "on" and self.ends_on in ("roll", "action")
         )
         self.watch = Watch(self.state == "skip") if watched else None
+        effect = self.effect
+        in_the_open = self.visible and self.state == "on" and not (watched or self.targets)
+        if not (in_the_open and effect.id):
+            own = [self._bind(bonus) for bonus in self._bonuses(vocabulary)]
+            self.grant = Grant(self.name, own, shared=False)
+            return
+        key = (self.rolled, self.stripped, self.stacks)
+        if key not in effect.variants:
+            if len(effect.variants) >= REMEMBERED_VARIANTS:
+                effect.variants.clear()
+            effect.variants[key] = Grant(self.name, self._bonuses(vocabulary))
+        self.grant = effect.variants[key]
+
+    def _bonuses(self, vocabulary: Vocabulary) -> list[Bonus]:
+        carrier = self.effect.carrier
         bonuses = [
-            self._bind(bonus)
+            bonus
             for bonus in [*carrier.grant.bonuses, *carrier.rolled(self.rolled, vocabulary)]
             if not any(name in self.stripped for name in bonus.conditions)
         ]
         stacking = [bonus for bonus in bonuses if bonus.stat not in slots.NAMING]
-        self.grant = Grant(self.name, bonuses + stacking * (self.stacks - 1), shared=False)
+        return bonuses + stacking * (self.stacks - 1)
 
     def _bind(self, bonus: Bonus) -> Bonus:
         gates: list[Gate] = list(bonus.gates)

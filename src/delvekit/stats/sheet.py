@@ -121,7 +121,7 @@ class Sheet:
     def blank(vocabulary: Vocabulary) -> Sheet:
         """The ruleset's defaults."""
         stacks = [Stack(vocabulary, i, stat.base, ()) for i, stat in enumerate(vocabulary.stats)]
-        return _sheet(vocabulary, stacks, Budget())
+        return _sheet(vocabulary, stacks, set(range(len(stacks))))
 
     def with_bases(self, bases: Mapping[str, int | Formula]) -> Sheet:
         """This sheet with other bases. Raises if a formula reads an unknown stat, or itself."""
@@ -129,7 +129,7 @@ class Sheet:
         for name, base in bases.items():
             place = self.vocabulary.place(name)
             stacks[place] = Stack(self.vocabulary, place, base, stacks[place].bonuses)
-        return _sheet(self.vocabulary, stacks, Budget())
+        return _sheet(self.vocabulary, stacks, {self.vocabulary.place(name) for name in bases})
 
     def plus(self, grant: Grant) -> Sheet:
         """This sheet with more bonuses."""
@@ -152,22 +152,25 @@ class Sheet:
         for place, bonuses in added.items():
             old = stacks[place]
             stacks[place] = Stack(self.vocabulary, place, old.base, old.bonuses + tuple(bonuses))
-        return _sheet(self.vocabulary, stacks, Budget())
+        return _sheet(self.vocabulary, stacks, set(added))
 
 
-def _sheet(vocabulary: Vocabulary, stacks: list[Stack], budget: Budget) -> Sheet:
-    renewed: set[int] = set()
+def _sheet(vocabulary: Vocabulary, stacks: list[Stack], changed: set[int]) -> Sheet:
+    """A sheet of these stacks, of which the `changed` ones are new."""
+    done: set[int] = set()
     for place, stack in enumerate(stacks):
         if stack.formula is not None:
-            _renew(vocabulary, stacks, [place], renewed)
-    return Sheet(vocabulary, stacks, budget)
+            _renew(vocabulary, stacks, [place], changed, done)
+    return Sheet(vocabulary, stacks, Budget())
 
 
-def _renew(vocabulary: Vocabulary, stacks: list[Stack], path: list[int], done: set[int]) -> None:
-    """Give the formula stat at the end of `path` a fresh stack, after those that it reads."""
+def _renew(
+    vocabulary: Vocabulary, stacks: list[Stack], path: list[int], changed: set[int], done: set[int]
+) -> None:
+    """Give the formula stat at the end of `path` a fresh stack, if any that it reads is fresh."""
     place = path[-1]
-    old = stacks[place]
-    if old.formula is None or place in done:
+    stack = stacks[place]
+    if stack.formula is None or place in done:
         return
     if place in path[:-1]:
         cycle = " -> ".join(vocabulary.stats[i].name for i in path[path.index(place) :])
@@ -177,10 +180,13 @@ def _renew(vocabulary: Vocabulary, stacks: list[Stack], path: list[int], done: s
             f"{vocabulary.stats[path[0]].name} is derived through too many formulas; "
             f"the limit is {FORMULA_DEPTH}."
         )
-    inputs = [vocabulary.place(name) for name in old.formula.names]
+    inputs = [vocabulary.place(name) for name in stack.formula.names]
     for source in inputs:
-        _renew(vocabulary, stacks, [*path, source], done)
-    stack = Stack(vocabulary, place, old.base, old.bonuses)
-    stack.steady = stack.steady and all(stacks[source].steady for source in inputs)
-    stacks[place] = stack
+        if stacks[source].formula is not None:
+            _renew(vocabulary, stacks, [*path, source], changed, done)
+    if place not in changed and not changed.isdisjoint(inputs):
+        stack = stacks[place] = Stack(vocabulary, place, stack.base, stack.bonuses)
+        changed.add(place)
+    if place in changed:
+        stack.steady = stack.steady and all(stacks[source].steady for source in inputs)
     done.add(place)
