@@ -31,6 +31,7 @@ class Chore(IntEnum):
     FIGHT = 1
     SEARCH = 2
     DESCEND = 3
+    POSTPONED = 4
 
 
 class _Edge(NamedTuple):
@@ -88,7 +89,7 @@ class Atlas:
                 for move, end, toll in self._edges_of(here):
                     if end not in came_by:
                         heappush(queue, (cost + toll, next(order), end, Leg(here, move)))
-        wanted = list(Chore) if isinstance(goal, Chore) else [goal]
+        wanted = list(Chore)[:-1] if isinstance(goal, Chore) else [goal]
         leg = next((came_by[end] for end in wanted if end in came_by), None)
         legs = []
         while leg:
@@ -102,7 +103,7 @@ class Atlas:
         sides, edges = self._settled.get(here, ((), []))
         if tile is None or tile.sides != sides:
             edges = list(self._edges(here))
-            plain = tile and not tile.feature and not self.feared and Side.LOCKED not in tile.sides
+            plain = tile and not tile.feature and Side.LOCKED not in tile.sides
             if tile and plain and all(isinstance(edge.end, Place) for edge in edges):
                 self._settled[here] = tile.sides, edges
         return edges
@@ -133,13 +134,13 @@ class Atlas:
             elif side is None or side is Side.LOCKED:
                 if self.locked.get(Leg(here, way)) != self.keys:
                     yield _Edge(way, Chore.EXPLORE)
-            elif there not in self.feared:
+            else:
                 yield self._step(way, there)
 
     def _step(self, way: Direction, there: Place) -> _Edge:
         tile = self._tiles.get(there)
         if tile and tile.feature is Feature.GUARD:
-            return _Edge(way, Chore.FIGHT)
+            return _Edge(way, Chore.POSTPONED if there in self.feared else Chore.FIGHT)
         if tile is None or not tile.visited:
             return _Edge(way, Chore.EXPLORE)
         end = self.landings.get(there, Chore.EXPLORE) if tile.feature in _SENDERS else there

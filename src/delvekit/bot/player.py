@@ -22,6 +22,7 @@ READY = 0.8  # of its HP, to take on a guard
 PRIMED = 0.5  # of its MP
 FRESH_FIGHTS = 2  # after no more than this, going home again would not help
 PRACTICE_FIGHTS = 6  # to be won before facing a guard again
+PATIENCE = 20  # searches, while waiting for one of them
 LONG_WALK = 25  # steps that are worth a recall
 
 _WAYS = (
@@ -129,12 +130,11 @@ class _Player:
             if self.homeward and len(self.route) > LONG_WALK and camping.recall(seat):
                 return
         if not self.route:
-            # Searching passes the time until something wanders by to practise on.
-            if self.atlas.feared:
-                seat.do(commands.Search())
-            else:
+            if not self.atlas.feared:
                 self.outcome = "stuck"
-            return
+                return
+            # Searching passes the time until something wanders by to practise on.
+            self.route.extend([Leg(here, "search")] * PATIENCE)
         leg = self.route.popleft()
         if isinstance(leg.move, Direction):
             self._step(view, leg, leg.move)
