@@ -99,6 +99,13 @@ def test_initiative_is_a_d10_plus_the_stat_rolled_once(pack):
     assert (fight.run().winner, fight.order) == ("foes", [quick, slow])
 
 
+def test_tied_initiatives_are_told_in_the_order_that_they_act(pack):
+    rats = pack.muster("6 rat")
+    fight = Fight(rats[:3], rats[3:], GivenRolls([5] * 6, then=SeededRolls(0)))
+    fight.start()
+    assert [event.actor.id for event in fight.events[:6]] == [rat.id for rat in fight.order]
+
+
 def test_a_hundred_rounds_are_a_draw(pack):
     result = begun(pack, "dummy", "dummy").run()
     assert (result.winner, result.rounds) == ("draw", 100)

@@ -97,3 +97,7 @@ def test_a_program_can_bring_its_own_source():
 
     assert parse_dice("3d6+1d4!").roll(Highest()) == 18 + 40
     assert not Highest().chance(99)
+
+
+def test_a_long_chain_of_quotients_has_a_mean():
+    assert parse_dice("500d6/1000" + "/1" * 240).mean == pytest.approx(1.75, abs=1)

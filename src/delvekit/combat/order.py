@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final
 
+from delvekit.combat.events import Event, InitiativeRolled
 from delvekit.combat.resolver import Resolver
 from delvekit.errors import DelvekitError, LimitError
 from delvekit.model import FOES, PARTY, Actor
@@ -49,9 +51,19 @@ def _identify(actors: list[Actor]) -> None:
 def roll_initiative(resolver: Resolver, actors: list[Actor]) -> list[Actor]:
     """The actors from the highest initiative down, with ties broken at random."""
     keys: list[int] = []
+    log = resolver.log
+    start = 0 if log is None else len(log)
     for actor in actors:
         total = resolver.initiative(actor) if actor.hp > 0 else 0
         # Whole numbers sort far faster than tuples.
         keys.append((resolver.rolls.pick(_TIES) - (total * _TIES)) * _PLACES + len(keys))
     keys.sort()
-    return [actors[key % _PLACES] for key in keys]
+    order = [actors[key % _PLACES] for key in keys]
+    if log is not None:  # Told in turn order, since the totals alone do not show how ties fell.
+        places = {actor.id: place for place, actor in enumerate(order)}
+        log[start:] = sorted(log[start:], key=partial(_place, places))
+    return order
+
+
+def _place(places: dict[int, int], event: Event) -> int:
+    return places[event.actor.id] if isinstance(event, InitiativeRolled) else len(places)

@@ -127,12 +127,14 @@ class Product(Part):
         return combine(self.left.weights(), self.right.weights(), divide if self.divides else mul)
 
     def average(self) -> float:
-        """The mean value. For a quotient of very large dice it leaves out the rounding."""
+        """The mean value. For nested quotients and very large dice it leaves out the rounding."""
         if self._mean is None:
             left, right = self.left, self.right
             self._mean = left.mean / right.mean if self.divides else left.mean * right.mean
+            # A chain of quotients would work out all the weights beneath it again at each link.
             if (
                 self.divides
+                and self.text.count("/") == 1
                 and max(left.high - left.low, right.high - right.low) < _EXACT_MEAN_SPAN
             ):
                 try:
