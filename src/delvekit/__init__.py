@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from delvekit.model import Actor, Item
     from delvekit.packs import Pack, load, loads
     from delvekit.saves.game import SavedGame
+    from delvekit.saves.store import SaveError
     from delvekit.saves.tracker import SavedTracker
     from delvekit.stats import Breakdown, World
     from delvekit.tracker import Tracker
@@ -38,6 +39,7 @@ _HOMES = {
     "battlemap": "GridFight RealtimeFight",
     "game": "Game narrate",
     "saves.game": "SavedGame",
+    "saves.store": "SaveError",
     "saves.tracker": "SavedTracker",
     "tracker": "Tracker",
     "dice": "GivenRolls Rolls SeededRolls parse_dice",
@@ -72,6 +74,7 @@ __all__ = [
     "RealtimeFight",
     "Refusal",
     "Rolls",
+    "SaveError",
     "SavedGame",
     "SavedTracker",
     "SeededRolls",

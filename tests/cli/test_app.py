@@ -10,6 +10,7 @@ from delvekit.cli import app
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/commands.md").read_text("utf-8")
+README = (ROOT / "README.md").read_text("utf-8")
 NAMES = [name for panel in app.COMMANDS.values() for name in panel if name != "import"]
 NAMES += [f"import {name}" for name in app.IMPORTS["Formats"]]
 
@@ -67,7 +68,7 @@ def test_rolling_dice_imports_nothing_heavy():
 
 def test_the_manual_shows_what_the_commands_print(delvekit, monkeypatch):
     monkeypatch.chdir(ROOT)
-    shown = re.findall(r"```console\n\$ delvekit (.*)\n([^`]*)```", MANUAL)
+    shown = re.findall(r"```console\n\$ delvekit (.*)\n([^`]*)```", MANUAL + README)
     assert shown
     for command, output in shown:
         printed = delvekit(*shlex.split(command)).out
