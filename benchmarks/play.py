@@ -79,7 +79,7 @@ def play(page: Page, twin: Game, keys: int) -> dict[str, list[float]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keys", type=int, default=60, help="at least this many of each kind")
+    parser.add_argument("--keys", type=int, default=40, help="at least this many of each kind")
     keys = parser.parse_args().keys
     pack = load()
     with tempfile.TemporaryDirectory() as folder:
