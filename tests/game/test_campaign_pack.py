@@ -56,6 +56,20 @@ def test_an_empty_campaign_is_told_all_that_it_lacks():
 
 
 @pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("depth = 1", 'depth = "1"'),
+        ("[races.human]", "[races]\nhuman = 1"),
+        ("[classes.fighter]\nper_level = { max_hp = 9 }", "[classes]\nfighter = 1"),
+    ],
+)
+def test_a_faulty_floor_race_or_class_is_not_also_called_missing(right, wrong):
+    with pytest.raises(PackError) as caught:
+        loads(SMALLEST.format(ruleset="d20").replace(right, wrong))
+    assert len(caught.value.problems) == 1
+
+
+@pytest.mark.parametrize(
     ("layer", "key", "words"),
     [
         ({"city": {"sell": 101}}, "city.sell", "100"),

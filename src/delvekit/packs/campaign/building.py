@@ -106,9 +106,14 @@ def _choice(
     return usual if usual is not None and usual in choices else next(iter(choices), "")
 
 
+def _is_faulty(section: Place) -> bool:
+    """Whether a section already has an error, which may be why it seems empty."""
+    return any(each.key[: len(section.key)] == section.key for each in section.report.errors)
+
+
 def _offered(catalog: Catalog[T], ids: list[str] | None, at: Place) -> dict[str, T]:
     ids = list(catalog) if ids is None else ids
-    if not ids:
+    if not ids and not _is_faulty(catalog.at):
         at.error(f"A campaign needs a {catalog.what} to play.", "Define one.")
     found = {id: catalog.use(id, at / place) for place, id in enumerate(ids)}
     return {id: each for id, each in found.items() if each is not None}
@@ -235,7 +240,7 @@ def _defend(spec: CampaignSpec, settings: Settings, at: Place, content: Content)
 def _check(
     spec: CampaignSpec, settings: Settings, at: Place, content: Content, floors: Maze
 ) -> None:
-    if not floors.floors:
+    if not floors.floors and not _is_faulty(content.at / "floors"):
         at.error("A campaign needs a maze.", "Add a floor, such as [floors.cellar].")
     if not settings["difficulties"]:
         (at / "difficulties").error("There is no difficulty.", "Add one, or leave the table out.")
