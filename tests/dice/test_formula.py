@@ -48,6 +48,7 @@ def test_a_formula_lists_the_stats_that_it_reads():
         ("1 + flor(level)", 'character 5: there is no function "flor". Did you mean "floor"'),
         ("floor(1, 2)", "floor takes one value"),
         ("max(1)", "two values or more"),
+        ("2-10", "cannot roll a range"),
         ("2d6 + level", "cannot roll dice"),
         ("1 / (level - 5)", "divides by zero"),
         ("abs(" * 21 + "1" + ")" * 21, "the limit is 20"),

@@ -118,7 +118,7 @@ def test_a_refusal_past_a_limit_names_it(typed):
 
 
 def test_the_longest_chain_of_products_still_rolls():
-    dice = parse_dice("d6" + "*1" * 249)
+    dice = parse_dice("1d6" + "*1" * 248)
     assert (dice.roll(GivenRolls([4])), dice.mean, len(dice.distribution())) == (4, 3.5, 6)
 
 
@@ -170,3 +170,12 @@ def test_any_text_is_refused_cleanly_or_round_trips(text):
     if dice is not None:
         assert parse_dice(str(dice)) == dice
         assert dice.low <= dice.roll(SeededRolls(1)) <= dice.high
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("d100!>1 + d100!>1", "too many faces explode"), ("d6" + "*-d1" * 120, "written out in full")],
+)
+def test_short_text_that_stands_for_too_much_is_refused(text, cause):
+    with pytest.raises(DelvekitError, match=f"{cause}.*the limit is"):
+        parse_dice(text)

@@ -13,6 +13,8 @@ _NUMBER: Final = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
 _NAME: Final = re.compile(r"[^\W\d]\w*")
 _DICE: Final = re.compile(r"[0-9]+[dD][0-9%]")
 
+_RANGE: Final = re.compile(r"([0-9]+)-([0-9]+)\s*$")
+
 _OF_ONE: Final = ("abs", "ceil", "floor", "mod")
 _OF_SEVERAL: Final = ("max", "min")
 
@@ -88,6 +90,9 @@ def _apply(operation: str, values: list[Fraction], modifier: Callable[[int], int
 def parse_formula(text: str) -> Formula:
     """Read numbers, stat names, `+ - * /`, brackets, and abs, ceil, floor, max, min and mod."""
     scanner = Scanner("formula", text)
+    found = _RANGE.match(scanner.text.lstrip())
+    if found and int(found[1]) < int(found[2]):
+        raise scanner.error("a formula cannot roll a range. Use a fixed number, such as its middle")
     steps: list[_Step] = []
     _sum(scanner, steps)
     scanner.finish()

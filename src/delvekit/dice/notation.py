@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from delvekit.dice.expression import Dice, Product, constant, divide
-from delvekit.dice.scanner import Scanner
+from delvekit.dice.scanner import MAX_LENGTH, Scanner
 from delvekit.dice.term import Die, Term
 
 MAX_DICE: Final = 1_000
@@ -13,6 +13,7 @@ MAX_TOTAL: Final = 1_000_000_000
 # Keeping, rerolling and exploding need each face's weight, so they allow less.
 MAX_MODIFIED_DICE: Final = 100
 MAX_MODIFIED_SIDES: Final = 100
+MAX_EXPLODING_FACES: Final = 100
 
 _NUMBER: Final = re.compile(r"[0-9]+")
 _DICE: Final = re.compile(r"([0-9]*)\s*[dD]([0-9]+|%)")
@@ -30,6 +31,8 @@ def parse_dice(text: str) -> Dice:
     scanner.start = 0
     if _dice_in(dice) > MAX_DICE:
         raise scanner.over_limit("there are too many dice", MAX_DICE)
+    if len(str(dice)) > MAX_LENGTH:  # It is stored as that text, and must be read back.
+        raise scanner.over_limit("written out in full, it has too many characters", MAX_LENGTH)
     return dice
 
 
@@ -134,9 +137,7 @@ def _term(scanner: Scanner, dice: re.Match[str]) -> Term:
                 found[1].lower() == "o",
             )
         elif not explodes_from and (found := scanner.match(_EXPLODE)):
-            explodes_from, top = _faces(scanner, found[1] or "", int(found[2] or sides), sides)
-            if top < sides:
-                raise scanner.error(f'only the top faces can explode. Write "!>={explodes_from}"')
+            explodes_from = _explodes_from(scanner, found, sides)
         else:
             break
         if count > MAX_MODIFIED_DICE:
@@ -165,6 +166,17 @@ def _keep(scanner: Scanner, found: re.Match[str], count: int) -> tuple[int, bool
     if not 1 <= keep <= count:
         raise scanner.error(f'"{found[0]}" must leave from 1 to {count} of the dice')
     return keep, kind in ("k", "kh", "dl")
+
+
+def _explodes_from(scanner: Scanner, found: re.Match[str], sides: int) -> int:
+    """The lowest face that explodes."""
+    first, last = _faces(scanner, found[1] or "", int(found[2] or sides), sides)
+    if last < sides:
+        raise scanner.error(f'only the top faces can explode. Write "!>={first}"')
+    scanner.exploding_faces += last - first + 1
+    if scanner.exploding_faces > MAX_EXPLODING_FACES:
+        raise scanner.over_limit("too many faces explode", MAX_EXPLODING_FACES)
+    return first
 
 
 def _faces(scanner: Scanner, comparison: str, n: int, sides: int) -> tuple[int, int]:

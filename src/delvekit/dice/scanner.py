@@ -28,6 +28,7 @@ class Scanner:
         self.at = 0
         self.start = 0  # of the last thing read or looked for, which is what an error points at
         self.nesting = 0
+        self.exploding_faces = 0  # so far, in dice; each costs time to work out
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Read a pattern if it comes next."""
