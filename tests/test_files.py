@@ -1,10 +1,14 @@
 import errno
 import os
+import subprocess
+import sys
 
 import pytest
 
 from delvekit import files
 from delvekit.errors import DelvekitError, LimitError
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and file size limits")
 
 TEXT = "Ogre Château \u2013 it\u2019s\nbig\n"
 
@@ -73,3 +77,44 @@ def test_a_failing_disk_leaves_every_old_file_whole(tmp_path, monkeypatch, code,
     with pytest.raises(DelvekitError, match=words):
         files.write_files(tmp_path, {"a": "new", "b": "new"}, overwrite=True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old", "b": "old"}
+
+
+CRAMPED = """
+import resource, sys
+from delvekit.cli.app import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
+main(sys.argv[1:])
+"""
+
+
+@posix
+def test_a_write_that_really_fails_part_way_changes_nothing(tmp_path):
+    (tmp_path / "game.toml").write_text("mine")  # The TOML files fit, and the schema does not.
+    command = [sys.executable, "-B", "-c", CRAMPED, "new", tmp_path, "--force"]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert run.returncode == 2
+    assert "pack.schema.json: it is larger than this disk" in run.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game.toml": "mine"}
+
+
+@posix
+def test_overwriting_keeps_a_link_and_its_files_permissions(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.touch(0o600)
+    link.symlink_to(real)
+    files.write_text(link, "new", overwrite=True)
+    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (
+        True,
+        "new",
+        0o600,
+    )
+
+
+@posix
+@pytest.mark.parametrize("make", ["mkdir", "mkfifo"])
+def test_only_a_file_is_ever_overwritten(tmp_path, make):
+    (tmp_path / "a").write_text("old")
+    getattr(os, make)(tmp_path / "b")
+    with pytest.raises(DelvekitError, match="not a file"):
+        files.write_files(tmp_path, {"a": "new", "b": "new"}, overwrite=True)
+    assert ((tmp_path / "a").read_text(), (tmp_path / "b").is_file()) == ("old", False)

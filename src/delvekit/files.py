@@ -7,6 +7,7 @@ import io
 import os
 import re
 import secrets
+import shutil
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -33,6 +34,7 @@ _CAUSES = {
     errno.ENOENT: "there is no such file or folder. Check the path",
     errno.ENOSPC: "the disk is full. Free some space and try again",
     errno.EDQUOT: "the disk quota is used up. Free some space and try again",
+    errno.EFBIG: "it is larger than this disk or account allows. Choose another place",
     errno.EROFS: "the disk is read-only. Choose another folder",
     errno.EACCES: "permission is denied. It may be read-only, or open in another program",
     errno.EISDIR: "it is a folder, not a file",
@@ -145,17 +147,28 @@ def _write(contents: Mapping[Path, bytes], overwrite: bool) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.parent / f".{secrets.token_hex(8)}.tmp"
+            if path.exists() and not path.is_file():  # A draft must never replace a device.
+                what = "a folder" if path.is_dir() else "a device or a pipe"
+                raise DelvekitError(f"Cannot write {path}: it is {what}, not a file.")
+            folder = _real(path).parent
+            folder.mkdir(parents=True, exist_ok=True)
+            drafts[path] = folder / f".{secrets.token_hex(8)}.tmp"
             with drafts[path].open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):  # The file may be new, and some disks keep no permissions.
+                shutil.copymode(path, drafts[path])
         for path, draft in drafts.items():
-            draft.replace(path)
+            draft.replace(_real(path))
     except OSError as error:
         raise os_error(path, error, "write") from error
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _real(path: Path) -> Path:
+    """The file that a link leads to, so that overwriting it keeps the link."""
+    return Path(os.path.realpath(path))
