@@ -161,3 +161,30 @@ def test_multiattacks_choices_and_breaths_follow_the_prose(srd):
 def test_saves_and_modifiers_are_the_fifth_editions(srd):
     dragon = srd[1].spawn("adult-red-dragon")
     assert [dragon.explain(f"{name}_save").value for name in ("strength", "wisdom")] == [8, 7]
+
+
+def test_pack_tactics_count_only_against_a_flanked_target():
+    desc = (
+        "It has advantage on an attack roll against a creature if at least one of its allies is "
+        "beside that creature."
+    )
+    result = imported(monster(special_abilities=[{"name": "Pack Tactics", "desc": desc}]))
+    pack = as_pack(result)
+    gnasher, dummy = pack.spawn("gnasher"), pack.spawn("dummy")
+    assert odds(gnasher, dummy).hit == Fraction(14, 20)
+    dummy.apply("Flanked")
+    assert odds(gnasher, dummy).hit == 1 - Fraction(6, 20) ** 2
+    assert "Flanked" in reported(result)
+
+
+def test_magic_resistance_counts_only_against_a_spellcaster():
+    desc = "It has advantage on saving throws against spells and other magical effects."
+    golem = monster("golem", special_abilities=[{"name": "Magic Resistance", "desc": desc}])
+    stun = f"{HIT}, and the target must succeed on a DC 11 Wisdom saving throw or be stunned."
+    result = imported(monster(desc=stun), golem)
+    assert bite(result, 10, 4, 3, bitten="golem").effects
+    pack = as_pack(result)
+    caster = pack.spawn("gnasher")
+    caster.apply("Spellcasting")
+    assert not attack(caster, pack.spawn("golem"), rolls=GivenRolls([10, 4, 3, 15])).effects
+    assert "Spellcasting" in reported(result)

@@ -69,6 +69,12 @@ FORMS = {
     "headers": lambda rows: delimited([HEADER, *rows[1:]]),
     "column order": lambda rows: delimited([row[::-1] for row in rows]),
     "dashes": lambda rows: delimited(rows).replace("l 1-", "L 1–").replace("2-8", "2−8"),
+    "monster": lambda rows: delimited([["Monster", *rows[0][1:]], *rows[1:]]),
+    "a title that says name": lambda rows: "Name,,\n" + delimited(rows),
+    "dashes for nothing": lambda rows: delimited([[c or "—" for c in row] for row in rows]),
+    "accents in two parts": lambda rows: workbook(
+        *([cell.replace("â", "a\u0302") for cell in row] for row in rows)
+    ),
     "xlsx": lambda rows: workbook(["Monsters"], [], *numbers(rows, float)),
 }
 
@@ -89,6 +95,8 @@ def test_an_ordinary_file_gives_what_the_clean_one_does(imported, rows, form):
         "02. Okt",
         "2/10",
         "45698",
+        '"45,698"',
+        "02-10",
         "fire 10-Feb",
     ],
 )
@@ -189,3 +197,34 @@ def test_an_unedited_export_of_the_campaign_changes_no_number(imported):
         ]
 
     assert numbers(after) == numbers(before)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "words"),
+    [
+        ("damage", "1,5", "not a whole number"),
+        ("damage", "fire 1,5", "not a whole number"),
+        ("damage", "-8", "makes of =2-10"),
+        ("gold", "-8", "makes of =2-10"),
+        ("race", "#NAME?", "a spreadsheet's error"),
+        ("labels", "#N/A", "a spreadsheet's error"),
+    ],
+)
+def test_a_cell_that_a_spreadsheet_spoiled_is_refused(imported, column, cell, words):
+    with pytest.raises(PackError, match=f"t:2: {column}: .*{words}"):
+        imported(f"name;{column}\nRat;{cell}")
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage"),
+    [
+        ("5 (1d6 + 2) fire", "fire 1d6 + 2"),
+        ("fire 3,00", "fire 3"),
+        ("1d6,1d4 fire", "physical 1d6, fire 1d4"),
+        ("fire 1-6,2 poison", "fire 1-6, poison 2"),
+    ],
+)
+def test_a_stat_block_gives_its_average_hp_and_its_damage_dice(imported, cell, damage):
+    pack = data(imported(f"name;hp;dmg\nRat;7 (2d6);{cell}"))
+    assert pack["creatures"]["rat"]["stats"] == {"max_hp": 7}
+    assert pack["actions"]["rat-attack"]["damage"] == damage

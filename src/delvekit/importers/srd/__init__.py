@@ -83,7 +83,8 @@ def _monsters(text: str, path: str, skipped: list[Skipped]) -> Iterator[Monster]
         data = json.loads(text)
     except json.JSONDecodeError as error:
         raise DelvekitError(
-            f"{path}:{error.lineno}: This is not valid JSON: {error.msg} at column {error.colno}."
+            f"{path}:{error.lineno}: This is not valid JSON: {error.msg} at column {error.colno}. "
+            "Give 5e-database's monsters, with no comments and no comma before a ] or }."
         ) from None
     except (RecursionError, ValueError):
         raise DelvekitError(f"{path} is nested too deeply, or holds an endless number.") from None

@@ -22,6 +22,17 @@ _TRAITS = {
     r"rolls against it have advantage .*": "ADV: 1 melee; GRANTADV: 1",
     r"^The \w+ is invisible\.$": "Invisible",
 }
+# Traits that turn on something that the engine cannot see, so a condition has to say it.
+_BY_HAND = {
+    r"has advantage on an attack roll against a creature if at least one of .* allies .*": (
+        "IFT: Flanked; ADV: 1",
+        "It counts only against a target that you give the label Flanked.",
+    ),
+    r"has advantage on saving throws against spells and other magical effects": (
+        "IFT: Spellcasting; SAVEADV: 1",
+        "It counts only against an attacker that you give the label Spellcasting.",
+    ),
+}
 _ABSORBS = r"Whenever .* is subjected to (\w+) damage, it takes no damage and instead regains .*"
 _DEFENCE = re.compile(
     r"(?P<types>[a-z, ]+?)(?P<mundane> from nonmagical (?:weapons|attacks))?"
@@ -82,6 +93,10 @@ def _trait(trait: Feature, draft: Draft) -> str | None:
     """Give the monster what can be modelled of a trait. Returns a damage type that it absorbs."""
     prose = Prose(trait.desc)
     labels = [m.expand(label) for says, label in _TRAITS.items() if (m := prose.take(says))]
+    for says, (label, proviso) in _BY_HAND.items():
+        if prose.take(says):
+            labels.append(label)
+            draft.skip(trait.name, proviso)
     draft.labels += [f"{trait.name.replace(';', ',')} trait; {label}" for label in labels]
     absorbs = prose.take(_ABSORBS)
     included = prose.take(r".*\(included in the attacks?\)")

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from delvekit.errors import DelvekitError, LimitError
 from delvekit.files import plain, slug
+from delvekit.importers.table.sheets import NAME_HEADERS
 from delvekit.packs.builders.actions import MAX_DAMAGE_LENGTH, split_damage
 from delvekit.stats import ABILITIES
 
@@ -17,6 +18,7 @@ _ALIASES = {ability[:3]: ability for ability in ABILITIES} | {
     "armor_class": "armour_class",
     "xp": "experience",
     "label": "labels",
+    "dmg": "damage",
 }
 
 _MONTH = r"(?:j[aä]n|f[eé][bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|au?[goô]|se[pt]|o[ck]t|nov|d[eéi][cz])"
@@ -25,26 +27,38 @@ _DATE = re.compile(
        | \d{{1,2}}[/.]\d{{1,2}}\.?                                  # 2/10, 10.02.
        | \d{{1,2}}[-/.\ ]+{_MONTH}[^\W\d]*\.?(?:[-/.\ ]+\d{{2,4}})?  # 10-Feb
        | {_MONTH}[^\W\d]*[-/.\ ]+\d{{1,4}}(?:,?\ \d{{4}})?           # Feb-10
-       | [34]\d{{4}}(?:[.,]0+)?                                     # 45698, days since 1900
+       | 0\d-\d\d | \d\d-0\d                                        # 02-10
+       | [34]\d[,.\ ]?\d{{3}}(?:[.,]0+)?                            # 45698, days since 1900
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_FAILED = re.compile(r"#(?:N/A|[A-Z/0]+[!?]|#+)|Err:\d+")
+_AVERAGED = re.compile(r"(\d{1,9}) ?\((\d*[dD]\d[-+\d ]*)\)")  # 7 (2d6), as in a stat block
 _WHOLE = re.compile(r"([-+]?\d{1,18})(?:[.,](?:0{1,2}|0{4,}))?")
+_PARTS = re.compile(r"[;\n]|(?<!\d),|,(?!\d+\s*(?:[,;\n]|$))")  # but not a decimal comma
 _EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?\d{1,2}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(\1\d{3}){0,4}(?P<cents>(?!\1)[.,]00?)?")
 
 
 def column_key(header: str, known: set[str]) -> str:
     """The key that a header stands for: "Max HP", "MaxHP" and "hp" are all max_hp."""
+    if slug(header) in NAME_HEADERS:
+        return "name"
     key = slug(header).replace("-", "_")
     glued = {name.replace("_", ""): name for name in known}
     return glued.get(key.replace("_", "")) or _ALIASES.get(key, key)
 
 
+def check_worked_out(text: str) -> None:
+    """Refuse what a spreadsheet shows in place of a value, such as #REF!."""
+    if _FAILED.fullmatch(text):
+        raise DelvekitError(f'"{text}" is a spreadsheet\'s error. Mend the cell, and save again.')
+
+
 def whole(text: str, decimal_point: bool) -> int:
-    """A whole number, perhaps as 12.0, "12,00", 1 200 or 15%."""
+    """A whole number, perhaps as 12.0, "12,00", 1 200, 15% or 7 (2d6)."""
     text = re.sub(r"(?<=^[-+]) | ?%$", "", plain(text))
-    if found := _WHOLE.fullmatch(text):
+    if found := _WHOLE.fullmatch(text) or _AVERAGED.fullmatch(text):
         return int(found[1])
     if _EXPONENT.fullmatch(text) and (exact := Fraction(text.replace(",", "."))).denominator == 1:
         return int(exact)
@@ -65,7 +79,14 @@ def dice(text: str) -> str:
             f'"{text}" looks like a date, which is what a spreadsheet makes of a range such as '
             "2-10. Format the column as text and type the range again."
         )
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+    if re.fullmatch(r"-\d+", text):
+        raise DelvekitError(
+            f'"{text}" is below 0, which is what a spreadsheet makes of =2-10. Format the column '
+            "as text and type the range again."
+        )
+    if re.fullmatch(r"\d+[.,]\d*[1-9]\d*", text[:50]):
+        raise DelvekitError(f'"{text}" is not a whole number. For a range, write such as 2-10.')
+    return _AVERAGED.sub(r"\2", re.sub(r"^(\d+)[.,]0+$", r"\1", text))
 
 
 def damage(text: str, usual_type: str) -> str:
@@ -73,7 +94,7 @@ def damage(text: str, usual_type: str) -> str:
     if len(text) > MAX_DAMAGE_LENGTH:
         raise LimitError(f"This damage is too long: the limit is {MAX_DAMAGE_LENGTH} characters.")
     parts = []
-    for part in filter(None, map(str.strip, re.split("[,;\n]", dice(text)))):
+    for part in filter(None, map(str.strip, _PARTS.split(dice(text)))):
         words, amount = split_damage(" ".join(dice(part).split()))
         parts.append(f"{words or usual_type} {dice(amount)}".strip())
     return ", ".join(parts)

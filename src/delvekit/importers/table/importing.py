@@ -107,6 +107,7 @@ class _Reader:
         attack: Table = {}
         for key, text in sorted(row.items(), key=lambda cell: self.order[cell[0]]):
             try:
+                cells.check_worked_out(text)
                 if key in BY_SECTION[section]:
                     entry[key] = self._reading(BY_SECTION[section][key], sheet)(text)
                 elif key in self.stats:

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,6 +21,9 @@ MAX_TITLE_ROWS = 50
 Value = str | int | float
 Rows = Iterable[Sequence[str]]
 
+NAME_HEADERS = ("name", "monster", "monster-name", "creature-name", "item-name")
+
+_DASH = re.compile("[-\u2013\u2014]+")  # People put one in a cell to show that it is empty.
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
@@ -45,7 +50,7 @@ def read_sheets(path: StrPath) -> tuple[list[Sheet], list[str]]:
         found = {str(path): _delimited(decode(data, path), str(path))}
     if not any(found.values()):
         raise DelvekitError(
-            f'{path} has no header row. Give it one with a "name" column, '
+            f'{path} has no header row. Give it one with a "name" column and another, '
             'such as "name, max_hp, damage".'
         )
     return [s for s in found.values() if s], [name for name, s in found.items() if not s]
@@ -56,7 +61,7 @@ def _sheet(name: str, rows: Rows, decimal_point: bool) -> Sheet | None:
     header_row = 0
     body = {}
     for number, row in enumerate(rows, 1):
-        cells = [cell.strip() for cell in row]
+        cells = ["" if _DASH.fullmatch(cell) else cell for cell in map(str.strip, row)]
         if number > MAX_ROWS and any(cells):
             raise LimitError(f"{name} has too many rows: the limit is {MAX_ROWS}.")
         if any(cells[MAX_COLUMNS:]):
@@ -64,7 +69,7 @@ def _sheet(name: str, rows: Rows, decimal_point: bool) -> Sheet | None:
         if header:
             if any(cells) and cells != header:
                 body[number] = cells
-        elif "name" in map(slug, cells):
+        elif sum(map(bool, cells)) > 1 and any(slug(cell) in NAME_HEADERS for cell in cells):
             header, header_row = cells, number
         elif number > MAX_TITLE_ROWS:
             break
@@ -83,7 +88,7 @@ def _delimited(text: str, name: str) -> Sheet | None:
             raise DelvekitError(
                 f"{name}:{reader.line_num}: {error}. Look for a quote that is never closed."
             ) from error
-        if sheet and len(sheet.header) > 1:
+        if sheet:
             _check_quotes(text, delimiter, name)
             return sheet
     return None
@@ -135,7 +140,8 @@ def _cells(results: Any, typed: Any) -> Iterator[list[str]]:
 def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
-    return "" if value is None else str(value).removesuffix(" 00:00:00").replace("_x000D_", "")
+    text = "" if value is None else str(value).removesuffix(" 00:00:00").replace("_x000D_", "")
+    return unicodedata.normalize("NFC", text)
 
 
 def write_sheets(tables: Mapping[str, Sequence[Mapping[str, Value]]], path: StrPath) -> bytes:
