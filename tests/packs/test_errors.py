@@ -64,6 +64,14 @@ FAULTS = [
         "a -> b -> a",
     ),
     ('creatures.c = {}\nencounters.e = { foes = "c", map = "x" }', "encounters.e.map", "no map"),
+    ("creatures.rat.max_hp = 6", "creatures.rat.max_hp", "stats = { max_hp = 6 }"),
+    ("creatures.rat.experiance = 6", "creatures.rat.experiance", 'Did you mean "experience"?'),
+    ('creatures.rat.ruleset = "d20"', "creatures.rat.ruleset", "top of the file"),
+    ('creatures.rat.actions = "bite"', "creatures.rat.actions", '["bite"]'),
+    ('creatures.rat.stats.max_hp = "2-10"', "creatures.rat.stats.max_hp", "cannot roll"),
+    ("items.i.armour = 2", "items.i.armour", 'stat = "armour", amount = 2'),
+    ('items.i.damage = "fire 1"', "items.i.damage", 'actions = [{ damage = "fire 1" }]'),
+    ("effects.e.duration = 3", "effects.e.duration", "`rounds`"),
     ("format = 2", "format", "Upgrade"),
 ]
 
@@ -174,3 +182,18 @@ def test_any_value_anywhere_either_loads_or_is_refused_cleanly(key, junk):
     except PackError as refusal:
         outcome = "refused" if refusal.problems else "refused with no reason"
     assert outcome in ("percentile", "refused")
+
+
+def test_slips_of_syntax_on_several_lines_come_in_one_run():
+    found = problems("[items.a]\nname = Axe\nprice = 3\nuse = { heal = 1d6 }\ncursed = True")
+    assert [each.line for each in found] == [3, 5, 6]
+
+
+@pytest.mark.parametrize("text", ["a = {\nb = 1,\n}", "a = [1\nb = 2\nc = 3", "[a b]\nruleset = 1"])
+def test_a_slip_that_spans_lines_is_not_blamed_on_the_lines_after_it(text):
+    assert len(problems(text)) == 1
+
+
+def test_a_spreadsheet_given_as_a_pack_is_sent_to_its_importer(examples):
+    with pytest.raises(PackError, match="delvekit import table"):
+        load(examples / "monsters.csv")

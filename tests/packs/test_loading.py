@@ -194,3 +194,8 @@ def test_lines_are_found_through_strings_comments_and_arrays_of_tables():
 def test_a_label_is_read_with_its_packs_own_words(make_pack, snake):
     pack = make_pack(rules={"tags": {"MOVE": {"stats": "grid_move_range"}}})
     assert (len(pack.label("MOVE: 2").warnings), len(snake.label("MOVE: 2").warnings)) == (0, 1)
+
+
+def test_an_alignment_may_be_given_by_its_initials(duel):
+    smite = {"labels": "IFT: ALIGN (evil); DMG: 5"}
+    assert duel(attacker=smite, target={"alignment": "CE"}).attack(0).hp_lost == 15

@@ -15,10 +15,21 @@ from delvekit.packs.lines import Key, dotted, key_lines
 MAX_DEPTH = 40
 MAX_FILES = 2000
 
+# Each further syntax error costs another parse, so only so many of them are looked for.
+_SYNTAX_ERRORS = 20
+_REPARSED_CHARACTERS = 1_000_000
+
 Table = dict[str, Any]
 
 # Lists of words, which a later layer adds to and does not replace.
 _WORD_LISTS = ("bonus_types", "creature_types", "damage_tags")
+
+_IMPORTERS = {
+    **dict.fromkeys((".csv", ".tsv", ".xlsx"), "table"),
+    **dict.fromkeys((".xml", ".mod"), "fg"),
+    **dict.fromkeys((".tmx", ".tmj"), "tiled"),
+    ".json": "srd",
+}
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _TOML_FIXES = {
@@ -33,6 +44,7 @@ _TOML_FIXES = {
     "Unclosed inline": "Put commas between the keys, quote any dice, and end the line with }.",
     "Invalid initial character": "Keep a { ... } table on one line, with no comma before the }.",
     "Illegal character": "Close the quotes before the end of the line.",
+    "Invalid statement": "Write key = value, a [heading] or a # comment, or remove the line.",
     "Unescaped": "Write \\\\ for a backslash, or use 'single quotes'.",
 }
 
@@ -125,11 +137,37 @@ def parse(name: str, text: str) -> Layer:
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError as error:
-        raise PackError([_syntax_problem(name, text, str(error))]) from None
+        raise PackError(_syntax_problems(name, text, str(error))) from None
 
 
-def _syntax_problem(name: str, text: str, message: str) -> Problem:
+def _syntax_problems(name: str, text: str, message: str) -> Iterator[Problem]:
+    """tomllib stops at the first error, so each bad line is blanked and the rest read again."""
     lines = text.split("\n")
+    for _ in range(min(_SYNTAX_ERRORS, _REPARSED_CHARACTERS // len(text) + 1)):
+        yield (problem := _syntax_problem(name, lines, message))
+        if not (problem.line and _stands_alone(lines[problem.line - 1], message)):
+            return
+        lines[problem.line - 1] = ""
+        try:
+            tomllib.loads("\n".join(lines))
+            return
+        except RecursionError:
+            return
+        except ValueError as error:
+            message = str(error)
+
+
+def _stands_alone(line: str, message: str) -> bool:
+    """Whether the fault is within one whole `key = value`, without which the rest reads alike."""
+    return (
+        re.match(r"\s*[\w.-]+\s*=", line) is not None
+        and not message.startswith(("Unclosed array", "Cannot"))
+        and not re.search("'''|\"\"\"", line)
+        and sum(map(line.count, "[{")) == sum(map(line.count, "]}"))
+    )
+
+
+def _syntax_problem(name: str, lines: list[str], message: str) -> Problem:
     position = _POSITION.search(message)
     number = int(position[1] or len(lines)) if position else None
     line = lines[number - 1].strip() if number else ""
@@ -163,6 +201,10 @@ def read(paths: Iterable[StrPath]) -> list[Layer]:
 
 def _files(path: Path, problems: list[Problem]) -> list[Path]:
     if not path.is_dir():
+        if kind := _IMPORTERS.get(path.suffix.lower()):
+            fix = f"Make a pack of it with `delvekit import {kind}`."
+            problems.append(Problem(str(path), "", "A pack is TOML, and this is not", fix))
+            return []
         return [path]
     files = sorted(
         file

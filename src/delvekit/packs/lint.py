@@ -94,14 +94,14 @@ class _Linter:
 
     def _unused(self) -> None:
         content = self.content
-        # A bestiary need have no encounters, nor a book of effects any creature.
+        # With no encounters a pack is a library, whose creatures and effects others will use.
         catalogs: list[Catalog[Any]] = [content.templates]
         if content.creatures or content.items:
-            catalogs += [content.effects, content.actions, content.passives]
+            catalogs += [content.actions, content.passives]
         if content.creatures:
             catalogs += [content.items]
         if content.encounters:
-            catalogs += [content.races, content.classes, content.creatures]
+            catalogs += [content.effects, content.races, content.classes, content.creatures]
         for catalog in catalogs:
             for id in catalog.keys() - catalog.used:
                 (catalog.at / id).warn(f"This {catalog.what} is unused.", "Use it, or remove it.")

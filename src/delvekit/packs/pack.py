@@ -13,8 +13,7 @@ from delvekit.combat import Fight
 from delvekit.dice import Rolls, rolls_from
 from delvekit.errors import DelvekitError, Problem, unknown
 from delvekit.labels import Label, parse_label
-from delvekit.labels import Label, parse_label
-from delvekit.model import Action, Actor, Carrier, Creature, Encounter, Item, ItemType
+from delvekit.model import Action, Actor, Creature, Encounter, Item
 from delvekit.packs.builders import actions, bonuses, things
 from delvekit.packs.content import Content
 from delvekit.packs.layers import data_layer, merge
@@ -22,8 +21,8 @@ from delvekit.packs.lineups import check_side, entries, identify
 from delvekit.packs.problems import Place, Report
 from delvekit.packs.spec import Spec
 from delvekit.packs.specs.actions import ActionSpec
-from delvekit.packs.specs.bonuses import CarrierSpec, RandomSetSpec
-from delvekit.packs.specs.things import CreatureSpec, ItemSpec
+from delvekit.packs.specs.bonuses import RandomSetSpec
+from delvekit.packs.specs.things import CreatureSpec
 from delvekit.packs.validation import validate
 from delvekit.stats import RandomSet, World
 
@@ -108,10 +107,6 @@ class Pack:
 
     def label(self, text: str) -> Label:
         """A label, read with this pack's words. Its `warnings` say what will not work."""
-        return parse_label(text, self.ruleset.vocabulary)
-
-    def label(self, text: str) -> Label:
-        """An effect label, read with this pack's words."""
         return parse_label(text, self.ruleset.vocabulary)
 
     def lineup(self, lineup: Lineup) -> list[Creature]:
@@ -211,12 +206,6 @@ class Pack:
 
     def make_action(self, id: str, data: Mapping[str, Any]) -> Action:
         return self._make(id, data, ActionSpec, actions.action)
-
-    def make_item(self, id: str, data: Mapping[str, Any]) -> ItemType:
-        return self._make(id, data, ItemSpec, things.item)
-
-    def make_bonuses(self, name: str, data: Mapping[str, Any]) -> Carrier:
-        return self._make(name, data, CarrierSpec, bonuses.carrier)
 
     def make_random_bonuses(self, data: Mapping[str, Any]) -> RandomSet:
         """A `random_bonuses` table, for a smith to give to `Item.add_random_bonus`."""

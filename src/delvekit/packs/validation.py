@@ -3,6 +3,7 @@
 import json
 from bisect import insort
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import reduce
 from operator import truediv
 from typing import Any, TypeVar, get_args, get_origin
@@ -116,6 +117,8 @@ def _describe(
     kind, shown, context = error["type"], _show(error["input"]), error.get("ctx", {})
     if kind == "extra_forbidden":
         known = {name for spec in _types_at(model, key[:-1]) for name in _fields(spec)}
+        if hint and (home := _home(str(key[-1]), known, error["input"])):
+            return "This key does not go here", home
         return "This key is unknown", suggest(str(key[-1]), known) if hint else ""
     if kind == "missing":
         return _MISSING, f"Add {key[-1]} = ..."
@@ -126,6 +129,8 @@ def _describe(
         return f"{shown} is not one of the choices", suggest(str(error["input"]), choices)
     if kind in _BOUNDS:
         return f"{shown} {_BOUNDS[kind].format(**context)}.", ""
+    if kind == "list_type" and isinstance(error["input"], str):
+        return f"{shown} will not do here", f"Write a list: [{shown}]."
     wanted = [
         each.get("ctx", {}).get("expected") or _WANTED.get(each["type"].partition("_")[0])
         for each in errors
@@ -133,6 +138,22 @@ def _describe(
     if choices := list(dict.fromkeys(filter(None, wanted))):
         return f"{shown} will not do here", f"Write {' or '.join(choices)}."
     return str(context.get("error", error["msg"])), ""
+
+
+def _home(name: str, known: set[str], value: Any) -> str:
+    """Where to put a key that a table with the `known` keys lacks, but that has a place near by."""
+    if name == "ruleset":
+        return "Move it to the top of the file, above the first [heading]."
+    if name == "duration" and "rounds" in known:
+        return "Write `rounds`, `steps` or `until`."
+    if name in ("damage", "heal") and "actions" in known and "labels" in known:
+        return f"It is an action's: actions = [{{ {name} = {_show(value)} }}]."
+    if type(value) is int and "labels" in known and not get_close_matches(name, known, cutoff=0.8):
+        if "stats" in known:
+            return f"If it is a stat, write stats = {{ {name} = {value} }}."
+        bonus = f'kind = "status-value", stat = "{name}", amount = {value}'
+        return f"If it is a stat, write bonuses = [{{ {bonus} }}]."
+    return ""
 
 
 def _show(value: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from delvekit.combat.tactics import TACTICS
 from delvekit.files import slug
+from delvekit.labels.conditionals import INITIALS
 from delvekit.model import (
     Action,
     CharacterClass,
@@ -110,7 +111,7 @@ def creature(id: str, spec: CreatureSpec, at: Place, content: Content) -> Creatu
         ancestry=ancestry,
         type=word(spec.type) or (ancestry.type if ancestry else ""),
         size=_size(spec.size, at / "size", content) or (ancestry.size if ancestry else ""),
-        alignment=word(spec.alignment),
+        alignment=INITIALS.get(word(spec.alignment), word(spec.alignment)),
         character_class=content.classes.use(spec.class_id, at / "class") if spec.class_id else None,
         primes=tuple(spec.primes),
         actions=_actions(id, spec.actions, at / "actions", content),
