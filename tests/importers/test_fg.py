@@ -180,6 +180,7 @@ def test_creatures_of_one_name_are_all_kept():
         (b"<root/>", "no effects, creatures or fight"),
         (b'<!DOCTYPE root [<!ENTITY a "b">]><root>&a;</root>', "DOCTYPE"),
         (b"<root>" + b"<a>" * 200 + b"</a>" * 200 + b"</root>", "the limit is 100"),
+        (b"<root>" + b"<a/>" * document.MAX_ELEMENTS + b"</root>", "too many elements"),
         (b"PK\3\4 cut short", "damaged"),
         (zipped(notes="<root/>"), "no db.xml"),
     ],

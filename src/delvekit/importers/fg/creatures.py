@@ -75,6 +75,9 @@ def read_sheet(record: Record, draft: Draft) -> Sheet:
         defence = _UNARMOURED
     elif thaco is not None:
         defence = _DESCENDING_FROM - defence
+    labels = tuple(_labels(record, name, draft))
+    if labels[MAX_LABELS:]:
+        draft.skip(f"{name}: labels", f"It keeps its first ones: the limit is {MAX_LABELS}.")
     kind, _, race = record.text("type").lower().partition("(")
     return Sheet(
         name=name,
@@ -85,7 +88,7 @@ def read_sheet(record: Record, draft: Draft) -> Sheet:
         multiattack=attacks.together and len(attacks.weapons) > 1,
         primes=_primes(record.text("saves") if not record.has("saves/*") else ""),
         stats={stat: value for stat, value in stats.items() if value},
-        labels=tuple(_labels(record, name, draft))[:MAX_LABELS],
+        labels=labels[:MAX_LABELS],
         race=(record.text("race") or race.rstrip(")")).lower()[:MAX_NAME],
         type=" ".join(re.findall(r"[^\W_]+", kind))[:MAX_NAME],
         size=_size(record.text("size"), draft),

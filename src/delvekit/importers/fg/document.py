@@ -117,7 +117,7 @@ def _parse(data: bytes, name: str) -> Record:
     # The declared encoding is often wrong, so the bytes decide. Blank lines go after the
     # declaration's place, which keeps line numbers true.
     text = re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", decode(data, name))
-    if text.count("<") > 2 * MAX_ELEMENTS:
+    if text.count("<") - text.count("</") > MAX_ELEMENTS:
         raise LimitError(f"{name} has too many elements: the limit is {MAX_ELEMENTS}.")
     try:
         root: Element = fromstring(_CONTROL.sub(" ", text), forbid_dtd=True)
