@@ -114,6 +114,9 @@ class Product(Part):
         self.low = min(corners)
         self.high = max(corners)
         self._mean: float | None = None
+        # Kept, or each link in a chain of quotients would work out all those beneath it again.
+        self._weights: Weights | None = None
+        self._refusal = ""
 
     def _apply(self, a: int, b: int) -> int:
         return divide(a, b) if self.divides else a * b
@@ -124,17 +127,24 @@ class Product(Part):
 
     def weights(self) -> Weights:
         """The ways to each value."""
-        return combine(self.left.weights(), self.right.weights(), divide if self.divides else mul)
+        if self._refusal:
+            raise LimitError(self._refusal)
+        if self._weights is None:
+            operation = divide if self.divides else mul
+            try:
+                self._weights = combine(self.left.weights(), self.right.weights(), operation)
+            except LimitError as error:
+                self._refusal = str(error)
+                raise
+        return self._weights
 
     def average(self) -> float:
-        """The mean value. For nested quotients and very large dice it leaves out the rounding."""
+        """The mean value. For a quotient of very large dice it leaves out the rounding."""
         if self._mean is None:
             left, right = self.left, self.right
             self._mean = left.mean / right.mean if self.divides else left.mean * right.mean
-            # A chain of quotients would work out all the weights beneath it again at each link.
             if (
                 self.divides
-                and self.text.count("/") == 1
                 and max(left.high - left.low, right.high - right.low) < _EXACT_MEAN_SPAN
             ):
                 try:
