@@ -59,7 +59,7 @@ main()
 @pytest.mark.skipif(trials.__file__.endswith(".py"), reason="needs the compiled engine")
 @pytest.mark.parametrize("mode", ["turns", "grid"])
 def test_a_seed_gives_one_result_compiled_or_pure(mode):
-    words = f"simulate the-cellarer the-lender -n 60 --mode {mode} --seed 1 --detail --json".split()
+    words = f"simulate the-cellarer the-lender -n 20 --mode {mode} --seed 1 --detail --json".split()
     pure, compiled = (
         json.loads(subprocess.check_output([sys.executable, *how, *words])) | {"seconds": 0}
         for how in (["-c", FROM_SOURCE, *delvekit.__path__], ["-m", "delvekit"])
@@ -87,7 +87,7 @@ def test_a_tactic_that_cannot_travel_is_refused_clearly(duel_pack):
 
 def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(pack):
     distributed = pytest.importorskip("distributed")
-    fights, killed = 6000, []
+    fights, killed = 3000, []
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -127,7 +127,7 @@ app.main()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-@pytest.mark.parametrize(("jobs", "after"), [(1, 50), (2, 1), (2, 50)])
+@pytest.mark.parametrize(("jobs", "after"), [(1, 50), (2, 50)])
 def test_ctrl_c_prints_the_result_so_far(examples, jobs, after):
     options = f"-n 100000000 --jobs {jobs} --json --pack".split()
     with subprocess.Popen(

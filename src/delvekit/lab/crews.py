@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -97,7 +97,9 @@ def cluster(address: str) -> Iterator[Crew]:
             ) from None
         try:
             yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except (OSError, ImportError, distributed.KilledWorker) as error:
+        except (OSError, CancelledError) as error:
+            raise DelvekitError(f"The scheduler at {address} was lost in mid-run.") from error
+        except (ImportError, distributed.KilledWorker) as error:
             raise DelvekitError(
-                f"The cluster failed: {error}. Each of its machines needs this version of Delvekit."
+                f"The workers failed: {error}. Each needs this version of Delvekit."
             ) from error
