@@ -99,6 +99,7 @@ def test_changes_leave_the_pack_as_it_was(pack, muster):
         ("troll.tactic=weekest", 'Did you mean "weakest"'),
         ("troll.tactic+=x", "Only numbers and lists"),
         ("troll.labels+=ATKK: 2", "ATKK"),
+        ("troll.max_hp=-5", "cannot be below 1"),
         ("troll.count=1.5", "whole number"),
         ("foes.count=0", "leaves nobody"),
         ("foes.count=999999999999", "the limit is"),

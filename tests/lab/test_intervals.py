@@ -25,6 +25,19 @@ def test_intervals_cover_an_exactly_solved_duel_about_95_times_in_100(duel_pack,
     assert all(0.917 <= covered[figure] / 400 <= 0.983 for figure in truth), covered
 
 
+def test_hp_left_is_covered_when_nearly_every_fight_is_lost(duel_pack, solve):
+    pack, truth = duel_pack(), solve(hero_attack=-30)["hp_left"]
+    changes = "hero.melee_attack=-30"
+    results = [Lab(pack, seed=seed, changes=changes).simulate(15) for seed in range(100)]
+    assert sum(result.party_wins == 0 for result in results) > 30
+    assert sum(covers(result.hp_left, truth) for result in results) >= 90
+    assert sum(covers(result.combatants[0].hp_left, 20 * truth) for result in results) >= 90
+
+
+def test_nobody_may_have_more_hp_left_than_they_can_hold(sure):
+    assert Lab(sure()).simulate(1).combatants[0].hp_left.high == 50
+
+
 def test_the_interval_of_a_difference_covers_the_true_difference(duel_pack, solve):
     pack, truth = duel_pack(), solve(hero_attack=40)["win_rate"] - solve()["win_rate"]
     comparisons = (

@@ -207,6 +207,10 @@ class Cast:
         table = dict(self._tables.get(creature) or self._data["creatures"][creature.id])
         if key in self.pack.ruleset.vocabulary.places:
             new = _changed(self._base(table, key), change)
+            vocabulary = self.pack.ruleset.vocabulary
+            least = vocabulary.stats[vocabulary.place(key)].minimum
+            if change.operator == "=" and type(new) is int and least is not None and new < least:
+                raise DelvekitError(f"{key} cannot be below {least}.")
             table["stats"] = table.get("stats", {}) | {key: new}
         else:
             default = _CREATURE_KEYS[key].default

@@ -35,12 +35,12 @@ def proportion(count: int, trials: int) -> Estimate:
     return Estimate(count / trials, low if count else 0.0, high if count < trials else 1.0)
 
 
-def mean(total: int, squares: int, trials: int) -> Estimate:
-    """Student's interval for a mean, from the sum and the sum of squares."""
-    return ratio(total, trials, xx=squares, xy=total, yy=trials, blocks=trials)
+def mean(total: int, squares: int, trials: int, scale: int = 1) -> Estimate:
+    """Student's interval for a mean. `scale` is how far off a trial of an unseen kind may be."""
+    return ratio(total, trials, xx=squares, xy=total, yy=trials, blocks=trials, scale=scale)
 
 
-def ratio(x: int, y: int, *, xx: int, xy: int, yy: int, blocks: int) -> Estimate:
+def ratio(x: int, y: int, *, xx: int, xy: int, yy: int, blocks: int, scale: int = 1) -> Estimate:
     """The interval for sum(x) / sum(y), from the sums and products of independent blocks."""
     value = x / y
     freedom = min(blocks, y * y / yy) - 1  # A few large blocks among small ones count for less.
@@ -50,7 +50,7 @@ def ratio(x: int, y: int, *, xx: int, xy: int, yy: int, blocks: int) -> Estimate
         residual = (xx * y * y - 2 * x * y * xy + x * x * yy) / (y * y)
         error = _student(freedom) * sqrt(residual * (freedom + 1) / freedom) / y
     # What was never seen may still happen, about as often as Wilson's interval allows.
-    unseen = Z * Z / (y + Z * Z)
+    unseen = scale * Z * Z / (y + Z * Z)
     error = sqrt(error * error + unseen * unseen)
     return Estimate(value, value - error, value + error)
 

@@ -157,7 +157,7 @@ def _sum_up(
                 actor.name,
                 actor.max_hp,
                 totals.rate("died", place),
-                totals.mean(place),
+                totals.hp_left(place, actor.max_hp),
             )
             for place, actor in enumerate(party + foes)
         ],

@@ -9,6 +9,11 @@ from delvekit.lab.trials import WHOLE, Key, Tally
 from delvekit.packs.expectations import SHARES
 
 
+def _unit(figure: str) -> int:
+    """What a tally counts for 1."""
+    return WHOLE if figure in ("hp_left", "mp_left") else 1
+
+
 @dataclass
 class Totals:
     sums: Counter[Key] = field(default_factory=Counter)
@@ -37,20 +42,24 @@ class Totals:
         """The share of trials that this key counts."""
         return proportion(self.sums[key], self.trials)
 
-    def mean(self, figure: str | int) -> Estimate:
-        """A figure by its name, or the HP left of the actor at a place."""
+    def mean(self, figure: str) -> Estimate:
         if figure == "win_rate":
             return proportion(self.wins, self.trials)
-        found = mean(self.sums["total", figure], self.sums["squares", figure], self.trials)
-        return found.per(WHOLE).within(0, 1) if figure in SHARES else found.within(0)
+        unit = _unit(figure)
+        found = mean(self.sums["total", figure], self.sums["squares", figure], self.trials, unit)
+        return found.per(unit).within(0, 1 if figure in SHARES else inf)
+
+    def hp_left(self, place: int, max_hp: int) -> Estimate:
+        """Of one actor. Effects and random bonuses can take it past its usual maximum."""
+        found = mean(self.sums["total", place], self.sums["squares", place], self.trials, max_hp)
+        return found.within(0, max_hp if found.estimate <= max_hp else inf)
 
     def difference(self, baseline: "Totals", figure: str) -> Estimate:
         """How far a figure is above the baseline's, judged trial by trial."""
         total = self.sums["total", figure] - baseline.sums["total", figure]
-        found = mean(total, self.sums["gaps", figure], self.trials)
-        if figure not in SHARES:
-            return found
-        return (found if figure == "win_rate" else found.per(WHOLE)).within(-1, 1)
+        unit = _unit(figure)
+        found = mean(total, self.sums["gaps", figure], self.trials, unit).per(unit)
+        return found.within(-1, 1) if figure in SHARES else found
 
     def spread(self, figure: str) -> dict[int, int]:
         """How many trials had each value, from the least."""
