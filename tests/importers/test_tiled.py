@@ -100,7 +100,10 @@ def test_json_gives_the_same_map_as_xml(bring, tmp_path, data):
 
 @pytest.mark.parametrize(
     ("name", "top"),
-    [("Walls", "#..#"), ("collision layer", "#..#"), ("StoneWall 2", "#..#"), ("Wall art", "....")],
+    [
+        *[(name, "#..#") for name in ("Walls", "collision layer", "StoneWall 2", "North walls")],
+        *[(name, "....") for name in ("Wall art", "NoCollision", "Non-solid tiles", "Not blocked")],
+    ],
 )
 def test_a_layer_named_for_walls_makes_a_wall_of_every_tile(bring, name, top):
     assert rows(bring(tmx(layer("9,0,0,9" + ",0" * 8, name=name), STARTS)))[0] == top
@@ -140,6 +143,69 @@ def test_an_object_takes_its_class_and_size_from_its_template(bring, tmp_path):
     (tmp_path / "pillar.tx").write_text(template)
     walls = '<objectgroup><object template="pillar.tx" x="32" y="0"/></objectgroup>'
     assert rows(bring(tmx(walls, STARTS)))[0] == "..##"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        (
+            '<template><tileset firstgid="1" source="../stone.tsx"/>'
+            '<object gid="2" width="16" height="16"/></template>'
+        ),
+        (
+            '{"type": "template", "tileset": {"firstgid": 1, "source": "../stone.tsx"},'
+            '"object": {"gid": 2, "width": 16, "height": 16}}'
+        ),
+    ],
+    ids=["xml", "json"],
+)
+def test_a_template_of_a_wall_tile_is_a_wall(bring, tmp_path, template):
+    (tmp_path / "stone.tsx").write_text(f"<tileset>{TILES}</tileset>")
+    (tmp_path / "props").mkdir()
+    (tmp_path / "props/pillar.tx").write_text(template)
+    tileset = '<tileset firstgid="50" source="stone.tsx"/>'
+    pillar = '<objectgroup><object template="props/pillar.tx" x="16" y="16"/></objectgroup>'
+    assert rows(bring(tmx(tileset, pillar, STARTS)))[0] == ".#.."
+
+
+def dungeon(drawing, *parts):
+    """A map in which "#" is a wall tile, "." a floor tile, and "-" has no tile."""
+    lines = drawing.split()
+    size = f'width="{len(lines[0])}" height="{len(lines)}"'
+    gids = ",".join(str("-.#".index(cell)) for cell in "".join(lines))
+    tiles = f'<layer {size}><data encoding="csv">{gids}</data></layer>'
+    return tmx(TILESET, tiles, *parts, head=size)
+
+
+def start(side, x, y):
+    return f'<objectgroup name="{side}"><object x="{x * 16 + 8}" y="{y * 16 + 8}"/></objectgroup>'
+
+
+def test_missing_zones_go_inside_a_dungeon_and_not_in_the_void_round_it(bring):
+    imported = bring(dungeon("------- -#####- -#...#- -#####- -------"))
+    assert rows(imported)[2] == ".#P.F#."
+
+
+def test_a_missing_zone_goes_where_the_other_side_can_walk(bring):
+    assert rows(bring(dungeon("...#.....", start("party", 0, 0)))) == ["P.F#....."]
+
+
+def test_a_zone_marked_only_on_a_wall_is_moved_and_reported(bring):
+    imported = bring(dungeon("#...", start("party", 0, 0), start("foes", 3, 0)))
+    assert rows(imported) == ["#P.F"]
+    assert 'no open ground is marked "party"' in imported.skipped[0].why
+
+
+def test_zones_that_are_walled_apart_are_kept_and_reported(bring):
+    imported = bring(dungeon("..#.", start("party", 0, 0), start("foes", 3, 0)))
+    assert rows(imported) == ["P.#F"]
+    assert [each.what for each in imported.skipped] == ["a way between the sides"]
+
+
+def test_a_bad_trap_is_named_as_it_was_typed(bring):
+    trap = '<properties><property name="trap" value="ice 2d6"/></properties>'
+    with pytest.raises(DelvekitError, match=r'room\.tmx: the trap "ice 2d6": There is no damage'):
+        bring(tmx(f"<objectgroup><object>{trap}</object></objectgroup>", STARTS))
 
 
 def test_traps_become_actions_and_cover_keeps_its_level(bring):

@@ -1,19 +1,19 @@
 """Maps from the Tiled editor, as a pack's text maps."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import chain, count
+from os.path import normpath
 from pathlib import Path
 from typing import Any
 
-from delvekit.battlemap.terrain import FLOOR, LEGEND, SIDES, Terrain
+from delvekit.battlemap.terrain import FLOOR, LEGEND, Terrain
 from delvekit.battlemap.text import check_size
-from delvekit.errors import DelvekitError, LimitError
+from delvekit.errors import DelvekitError, LimitError, PackError
 from delvekit.files import slug
 from delvekit.importers.report import Imported, Skipped
-from delvekit.importers.tiled import document, shapes
+from delvekit.importers.tiled import document, shapes, zones
 from delvekit.importers.tiled.document import TILE_BITS, Document, Layer, Shape, Template, Tileset
 from delvekit.importers.tiled.marks import Marks, marks
 from delvekit.packs import loads
@@ -46,8 +46,15 @@ def import_tiled(path: Path, ruleset: str = "percentile") -> Imported:
     entry = {"name": path.stem, "legend": legend or None, "rows": drawing}
     pack = {"ruleset": ruleset, "actions": actions or None, "maps": {id: entry}}
     text = dumps(pack, f'From {path.name}. To fight here, give an encounter `map = "{id}"`.')
-    with _within(f"{path} makes a pack that does not load", ""):
+    try:
         loads(text)
+    except PackError as error:
+        # The designer knows a trap by what they typed in Tiled, and has never seen this pack.
+        typed = {f"actions.{id}.damage": f'the trap "{what}"' for what, id in trap_ids.items()}
+        raise PackError(
+            replace(each, file=str(path), key=typed.get(each.key, each.key), line=None)
+            for each in error.problems
+        ) from None
     return Imported({f"{id}.toml": text}, maps=1, skipped=canvas.skipped)
 
 
@@ -87,7 +94,7 @@ class _Canvas:
             )
         self.tiled, self.folder = tiled, folder
         self.skipped: list[Skipped] = []
-        self.cells: dict[tuple[int, int], Marks] = {}
+        self.cells: dict[tuple[int, int], Marks] = {}  # those with a tile or a mark
         self.tile_marks: dict[int, Marks] = {}
         self.templates: dict[str, Shape] = {}
         self.tilesets = [self._tileset(tileset) for tileset in tiled.tilesets]
@@ -110,22 +117,10 @@ class _Canvas:
             elif terrain.cover and "ground" not in found:
                 terrain = replace(terrain, ground="difficult")
             rows[y][x] = terrain
-        tally = Counter(chain.from_iterable(rows))
-        if not any(terrain.ground == "wall" for terrain in tally):
+        if not any(terrain.ground == "wall" for terrain in chain.from_iterable(rows)):
             why = 'nothing is marked as one. Name a layer "Walls", or give tiles the class "wall"'
             self.skipped.append(Skipped("walls", why))
-        places = [(x, y) for x in range(self.width) for y in range(self.height)]
-        for side, order, edge in zip(SIDES, (places, places[::-1]), ("left", "right"), strict=True):
-            if any(terrain.start == side for terrain in tally):
-                continue
-            clear = [(x, y) for x, y in order if rows[y][x] == FLOOR]
-            if clear:
-                x, y = min(
-                    clear, key=lambda at: (at[0] != clear[0][0], abs(at[1] - self.height // 2))
-                )
-                rows[y][x] = Terrain(start=side)
-                why = f'no layer or object is named "{side}", so it was put on the {edge}'
-                self.skipped.append(Skipped(f"the starting zone of the {side}", why))
+        self.skipped += zones.settle(rows, self.cells)
         return rows
 
     def _tileset(self, tileset: Tileset) -> Tileset:
@@ -167,8 +162,7 @@ class _Canvas:
         dx, dy = dx - self.left, dy - self.top
         for block in layer.blocks():
             for x, y, tile in document.tiles(block, layer.compression):
-                if found := inherited | self.tile_marks.get(tile, {}):
-                    self._paint(x + round(dx), y + round(dy), found)
+                self._paint(x + round(dx), y + round(dy), inherited | self.tile_marks.get(tile, {}))
         for written in layer.objects:
             with _within(f"object {written.id}"):
                 shape = self._with_template(written)
@@ -188,18 +182,26 @@ class _Canvas:
         if not shape.template:
             return shape
         if shape.template not in self.templates:
-            try:
-                base = document.read(self.folder / shape.template, Template, "template").object
-            except DelvekitError as error:
-                base = Shape()
-                self.skipped.append(Skipped(f"template {shape.template}", str(error)))
-            self.templates[shape.template] = base
+            self.templates[shape.template] = self._template(shape.template)
         base = self.templates[shape.template]
         own = {key: getattr(shape, key) for key in shape.model_fields_set}
-        # A template numbers its tile by its own tileset, so here it counts only as "some tile".
-        tile = shape.gid or (TILE_BITS if base.gid else 0)
-        merged = {"gid": tile, "properties": base.properties + shape.properties}
-        return base.model_copy(update=own | merged)
+        return base.model_copy(update=own | {"properties": base.properties + shape.properties})
+
+    def _template(self, source: str) -> Shape:
+        path = self.folder / source
+        try:
+            template = document.read(path, Template, "template")
+        except DelvekitError as error:
+            self.skipped.append(Skipped(f"template {source}", str(error)))
+            return Shape()
+        shape, own = template.object, template.tileset
+        if not shape.gid:
+            return shape
+        # A template numbers its tile by a tileset of its own, which the map numbers otherwise.
+        firsts = {normpath(self.folder / t.source): t.firstgid for t in self.tiled.tilesets}
+        first = firsts.get(normpath(path.parent / own.source)) if own.source else None
+        tile = TILE_BITS if first is None else (shape.gid & TILE_BITS) - own.firstgid + first
+        return shape.model_copy(update={"gid": tile})
 
     def _alignment(self, tile: int) -> str:
         if not tile:

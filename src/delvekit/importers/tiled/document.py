@@ -110,6 +110,7 @@ class Document(Part):
 
 class Template(Part):
     object: Shape
+    tileset: Tileset = Field(default_factory=Tileset)
 
 
 P = TypeVar("P", bound=Part)
@@ -189,7 +190,10 @@ _LISTS = {
 
 def _reshape(root: Element) -> dict[str, Any]:
     data = _element(root) | {"type": root.tag}
-    return data | {"object": data["objects"][0]} if "objects" in data else data
+    # A template holds one of each.
+    return data | {
+        tag: data[_LISTS[tag]][0] for tag in ("object", "tileset") if _LISTS[tag] in data
+    }
 
 
 def _element(element: Element) -> dict[str, Any]:

@@ -25,6 +25,7 @@ WORDS: dict[str, Marks] = {
     "foe": {"start": "foes"},
 }
 _FILLER = {"layer", "tile", "object", "zone", "start", "spawn", "ground", "terrain"}
+_DENIALS = {"no", "non", "not"}
 
 
 def marks(thing: Marked) -> Marks:
@@ -50,7 +51,11 @@ def marks(thing: Marked) -> Marks:
 
 
 def _noun(name: str) -> str:
-    """The word that a name ends on: "StoneWalls 2" is a wall, and "Wall shadows" is not."""
+    """The word that a name ends on: "StoneWalls 2" is a wall, and "Wall shadows" is not.
+
+    A name that denies its word, such as "NoCollision", has none.
+    """
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
     singular = [word.lower().removesuffix("s") for word in words]
-    return next((word for word in reversed(singular) if word not in _FILLER), "")
+    *_, before, last = "", "", *(word for word in singular if word not in _FILLER)
+    return "" if before in _DENIALS else last
