@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from delvekit import DelvekitError, PackError, SeededRolls, load, loads
+from delvekit import DelvekitError, PackError, Refusal, SeededRolls, load, loads
 from delvekit.battlemap import MODES, RealtimeFight
 from delvekit.combat import events
 from delvekit.packs import BUNDLED
@@ -209,3 +209,10 @@ def test_every_bundled_map_can_be_fought_out(examples, mode):
 def test_a_pack_with_a_broken_map_is_refused_with_the_line_and_the_cause(table, message):
     with pytest.raises(PackError, match=message):
         loads(f'ruleset = "d20"\n[maps.cave]\n{table}')
+
+
+def test_a_cell_may_be_whole_floats_but_not_fractions(stage, mode):
+    fight = stage(mode, "P..F")
+    assert fight.actor_at((3.0, 0.0)) is fight.foes[0]
+    with pytest.raises(Refusal, match="between cells"):
+        fight.actor_at((2.5, 0))

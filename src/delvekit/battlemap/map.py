@@ -61,7 +61,9 @@ class BattleMap:
         if not (0 <= x < self.width and 0 <= y < self.height):
             size = f"{self.width} by {self.height}"
             raise Refusal("off-map", f"({x}, {y}) is off the map, which is {size} cells.")
-        return (y + 1) * self.stride + x + 1
+        if x % 1 or y % 1:
+            raise Refusal("not-a-cell", f"({x}, {y}) is between cells. Give whole numbers.")
+        return int((y + 1) * self.stride + x + 1)
 
     def point(self, cell: int) -> Point:
         return cell % self.stride - 1, cell // self.stride - 1
