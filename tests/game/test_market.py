@@ -48,6 +48,25 @@ def test_a_ware_is_compared_with_what_is_worn(play):
     assert play.view.compare("c3", ware="sword").why_not == "Cole cannot equip Sword."
 
 
+@pytest.mark.parametrize(
+    ("bonus", "better"),
+    [
+        ({"kind": "status-value", "stat": "parry"}, True),
+        ({"kind": "status-value-change-modifier", "stat": "hp", "change": "positive"}, True),
+        ({"kind": "status-value-change-modifier", "stat": "mp", "change": "negative"}, False),
+        ({"kind": "attack-modifier", "attribute": "fire"}, False),
+        ({"kind": "random-battle-factor"}, False),
+    ],
+)
+def test_a_comparison_knows_which_figures_are_better_low(start, bonus, better):
+    for amount in (10, -10):
+        play = start(
+            {"items": {"amulet": {"slot": "neck", "bonuses": [bonus | {"amount": amount}]}}}
+        )
+        [change] = play.view.compare("c1", item=play.hand(play.ash, "amulet")).changes
+        assert change.better == (better == (amount > 0))
+
+
 def test_a_purchase_needs_gold_room_and_a_buyer_in_the_party(start):
     play = start({"campaign": {"gold": 105}})
     for _ in range(4):

@@ -122,15 +122,27 @@ def changes(actor: Actor, worn: Item) -> Iterator[views.Change]:
     twin.rebuild(replace(build, equipment={**build.equipment, worn.type.slot: worn}))
     before, after = (_damage(acting.weapon(each)) for each in (actor, twin))
     if before != after:
-        yield views.Change("damage", "Damage", before, after)
-    vocabulary = actor.ruleset.vocabulary
+        yield views.Change("damage", "Damage", before, after, after > before)
+    vocabulary, burdens = actor.ruleset.vocabulary, _better_low(actor.ruleset)
     for stat in sheet_stats(actor.ruleset):
         place = vocabulary.place(stat)
         reach = vocabulary.stats[place].range
         words = vocabulary.bits([reach] if reach else [])
         before, after = actor.read(place, None, words), twin.read(place, None, words)
         if before != after:
-            yield views.Change(stat, capital(stat_name(stat)), before, after)
+            better = after < before if place in burdens else after > before
+            yield views.Change(stat, capital(stat_name(stat)), before, after, better)
+
+
+def _better_low(ruleset: Ruleset) -> set[int]:
+    """The places of the stats that measure what a character suffers."""
+    vocabulary = ruleset.vocabulary
+    return {
+        *vocabulary.attack_modifiers.values(),
+        *(pool.loss for pool in vocabulary.pools.values()),
+        *(slots.RANDOM_BATTLE_FACTOR, slots.HELPLESS, slots.ROOTED, slots.CONFUSED),
+        vocabulary.place("cooldown"),
+    }
 
 
 def item(state: State, thing: Item, index: int = -1, user: Actor | None = None) -> views.ItemView:

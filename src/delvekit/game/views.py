@@ -193,6 +193,7 @@ class Change:
     name: str
     before: float
     after: float
+    better: bool  # Some figures, such as the share of fire damage taken, are better low.
 
 
 @dataclass(frozen=True, slots=True)

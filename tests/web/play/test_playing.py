@@ -133,6 +133,8 @@ def test_the_market_compares_and_a_choice_that_is_unavailable_says_why(player):
     details = player.page.locator(".pl-details")
     player.type("m", "a")
     expect(details).to_contain_text("Parry0 → 5")
+    expect(details.locator(".dk-good", has_text="▼ 25")).to_be_visible()
+    expect(details).to_contain_text("Fire modifier (lower is better)100 → 75")
     player.type("ArrowDown")
     expect(details).to_contain_text("Crown")
     why = details.locator(".pl-why").inner_text()
@@ -165,6 +167,21 @@ def test_a_chance_to_hit_and_a_number_in_the_log_explain_themselves_after_a_relo
     player.click("Close")
     player.log.get_by_role("button", name="5", exact=True).click()
     expect(player.card).to_contain_text("Physical wounds")
+
+
+def test_the_keys_of_the_foes_do_not_change_as_a_fallen_one_fades(
+    start_server, tmp_path, page, visit
+):
+    text = PACK.read_text().replace('foes = "rat"', 'foes = "3 rat", foe_formation = "balanced"')
+    (tmp_path / "rats.toml").write_text(text.replace("physical 5", "physical 10"))
+    player = Player(visit(page, f"{start_server('--pack', tmp_path / 'rats.toml').url}/play"))
+    player.type("n", "r")
+    player.arrive("/play/game")
+    player.meet_rat()
+    for key, slain in [("1", 1), ("g", 0)]:
+        player.type(key)
+        expect(page.locator(".pl-slain")).to_have_count(slain)
+        expect(page.get_by_role("button", name=": Rat 2")).to_have_attribute("data-keys", "1")
 
 
 def test_two_tabs_show_and_play_the_same_game(player, new_page, visit):

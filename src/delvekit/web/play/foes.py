@@ -18,13 +18,15 @@ _SCALES = {"tiny": 0.7, "small": 0.85, "large": 1.2, "huge": 1.4, "gargantuan": 
 class Ranks:
     """All the foes. They are placed afresh only when one falls or changes row."""
 
+    def __init__(self) -> None:
+        self._across: dict[str, float] = {}
+
     def show(self, stage: Region, turn: Turn, blows: Mapping[str, Sequence[str]]) -> None:
         # One that has just fallen stays for a turn, to be seen falling.
         present = [foe for foe in turn.fight.foes if foe.row is not None or foe.id in blows]
-        rows = [[f for f in present if not f.row], [f for f in present if f.row]]
-        # Each row is spread evenly, so those behind show in the gaps between those in front.
-        across = {foe.id: (n + 0.5) / len(row) for row in rows for n, foe in enumerate(row)}
-        present.sort(key=lambda foe: across[foe.id])
+        # The fallen keep their old places and claim no new ones, so no key changes as they fade.
+        self._across |= _spread(present)
+        present.sort(key=lambda foe: self._across.get(foe.id, 0))
         stage.show(
             [(foe.id, foe.creature, foe.row) for foe in present], partial(self._place, present)
         )
@@ -36,6 +38,12 @@ class Ranks:
     def _place(self, foes: list[Foe]) -> None:
         with box("pl-foes").style(f"--crowd: {len(foes)}"):
             self._stands = [_Stand(foe) for foe in foes]
+
+
+def _spread(foes: list[Foe]) -> dict[str, float]:
+    """Each row is spread evenly, so those behind show in the gaps between those in front."""
+    rows = [[foe for foe in foes if foe.row == 0], [foe for foe in foes if foe.row]]
+    return {foe.id: (n + 0.5) / len(row) for row in rows for n, foe in enumerate(row)}
 
 
 class _Stand:

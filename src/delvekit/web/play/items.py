@@ -43,9 +43,9 @@ def compare(comparison: Comparison, wearer: str) -> None:
     for change in comparison.changes:
         rises = change.after > change.before
         with box("pl-change"):
-            say(change.name, "grow")
+            say(change.name + ("" if rises == change.better else " (lower is better)"), "grow")
             say(f"{change.before:g} → {change.after:g}")
             difference = f"{'▲' if rises else '▼'} {abs(change.after - change.before):g}"
-            say(difference, "dk-good" if rises else "dk-bad")
+            say(difference, "dk-good" if change.better else "dk-bad")
     if not comparison.changes:
         say("No figure on the sheet would change.", "pl-note")
