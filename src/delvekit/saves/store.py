@@ -160,6 +160,10 @@ class Store:
         """A fresh copy of the state as last committed, in the current version."""
         return {name: json.loads(text) for name, text in self._parts.items()}
 
+    def part(self, name: str) -> Any:
+        """A fresh copy of one part."""
+        return json.loads(self._parts[name])
+
     def commit(
         self,
         parts: Mapping[str, Any],

@@ -15,7 +15,8 @@ from nicegui import ui
 from delvekit.packs import Pack
 from delvekit.saves.folder import Folder
 from delvekit.saves.game import SavedGame
-from delvekit.saves.store import Receipt, Store
+from delvekit.saves.store import Format, Receipt, SaveError, Store
+from delvekit.saves.tracker import FORMAT as TRACKER_FORMAT
 from delvekit.saves.tracker import SavedTracker
 from delvekit.tracker import PlayerView
 from delvekit.web.access import Access
@@ -99,6 +100,13 @@ class Shelf(Signal, Generic[S]):
         live = self._open.pop(id, None)
         return self._keep(live or Live(id, self._open_save(self.folder.path(id)), self))
 
+    def peek(self, id: str, format: Format, part: str) -> Any:
+        """One part of a save, without the cost of taking up its game or tracker."""
+        if id in self._open:
+            return self._open[id].saved.store.part(part)
+        with Store.open(self.folder.path(id), format) as store:
+            return store.part(part)
+
     def close(self) -> None:
         while self._open:
             self._open.popitem()[1].saved.close()
@@ -128,6 +136,13 @@ class Site:
         if self.shown is None:
             self.show(live.id)
         return live
+
+    def tracker_name(self, id: str) -> str:
+        """As the GM typed it, since an id keeps only ASCII. With none to be read, the id."""
+        try:
+            return self.trackers.peek(id, TRACKER_FORMAT, "table")["name"] or id
+        except (SaveError, KeyError):
+            return id
 
     def show(self, tracker: str | None) -> None:
         self.shown = tracker

@@ -1,9 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Event
 
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
 from delvekit.lab import Lab
 from delvekit.packs import load
+from delvekit.web import api
+from delvekit.web.access import Access
+from delvekit.web.site import Site
 
 DUEL = {"actor": "snake", "target": "hero"}
 
@@ -96,16 +103,37 @@ def test_a_simulation_is_the_labs_own_for_that_seed(ask, examples):
     assert result["win_rate"]["low"] == expected.win_rate.low
 
 
-def test_a_long_simulation_stops_at_its_time_and_holds_up_no_command(ask):
-    commands = f"trackers/{ask('trackers', 201)['id']}/commands"
-    with ThreadPoolExecutor(1) as pool:
-        long = pool.submit(ask, "simulate", fights=1_000_000, seconds=1.5)
-        answered = 0
-        while not long.done():
-            ask(commands, command={"type": "save-preset", "label": "Bless", "duration": answered})
-            answered += 1
-    assert answered > 3  # A blocked server could answer only one before it, and one after.
-    assert not long.result()["complete"]
+def test_a_long_simulation_stops_at_its_time(ask):
+    assert not ask("simulate", fights=1_000_000, seconds=0.05)["complete"]
+
+
+def test_a_running_simulation_holds_up_no_command(monkeypatch, examples, tmp_path):
+    begun, commanded, simulate = Event(), Event(), Lab.simulate
+
+    def simulate_after_a_command(lab, fights):
+        begun.set()
+        assert commanded.wait(60)
+        return simulate(lab, fights)
+
+    monkeypatch.setattr(Lab, "simulate", simulate_after_a_command)
+    app = FastAPI()
+    app.state.site = site = Site(load(examples / "snake.toml"), tmp_path, Access(), "")
+    api.mount(app)
+    with closing(site), TestClient(app) as http, ThreadPoolExecutor(1) as pool:
+        long = pool.submit(http.post, "/api/v1/simulate", json={"fights": 1})
+        assert begun.wait(60)
+        http.post("/api/v1/trackers", json={"name": "pit"})
+        command = {"type": "add-encounter", "encounter": "snake-pit"}
+        answer = http.post("/api/v1/trackers/pit/commands", json={"command": command})
+        commanded.set()
+        assert (answer.status_code, long.result().json()["fights"]) == (200, 1)
+
+
+def test_a_wrong_method_is_told_the_right_one(snakes):
+    for method, route, allowed in [("GET", "odds", "POST"), ("DELETE", "trackers/x", "GET")]:
+        answer = snakes.http.request(method, f"/api/v1/{route}")
+        assert (answer.status_code, answer.headers["Allow"]) == (405, allowed)
+        assert answer.json()["message"] == f"This address takes {allowed}, not {method}."
 
 
 def test_a_simulations_work_is_limited(ask):

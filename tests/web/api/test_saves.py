@@ -154,6 +154,11 @@ def test_a_missing_or_damaged_save_is_named_without_its_path(server, tracker):
         assert str(server.saves) not in answer.text
 
 
+@pytest.mark.parametrize("kind", ["trackers", "games"])
+def test_a_save_can_be_made_with_no_body(server, kind):
+    assert server.http.post(f"/api/v1/{kind}").status_code == 201
+
+
 def test_a_name_never_becomes_a_path(server):
     assert Save(server, "trackers", name="../../outside").id == "outside"
     assert (server.saves / "tracker-outside.sqlite").exists()

@@ -170,11 +170,11 @@ def test_a_gm_and_a_player_go_through_three_rounds_and_no_secret_reaches_the_pla
 def test_the_label_box_completes_warns_fixes_and_explains(table, page):
     box, advice = page.get_by_label("Label", exact=True), page.locator(".tb-advice")
     page.keyboard.press("e")
-    page.keyboard.type("Rage; DM")
+    page.keyboard.insert_text("Rage; DM")
     expect(advice.get_by_role("button", name="DMGTYPE")).to_be_visible()
     page.keyboard.press("Tab")
     expect(box).to_have_value("Rage; DMG: ")
-    page.keyboard.type("2 moral ")
+    page.keyboard.insert_text("2 moral ")
     expect(advice.locator("mark")).to_have_text("moral")
     table.click("Fix")
     expect(box).to_have_value(re.compile("DMG: 2 morale"))

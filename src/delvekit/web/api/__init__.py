@@ -1,7 +1,11 @@
 """The HTTP API, for a game engine or a chat bot."""
 
-from fastapi import APIRouter, Depends, FastAPI, Request
+from http import HTTPMethod
+from typing import NoReturn
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from pydantic_core import from_json
+from starlette.routing import compile_path
 
 from delvekit.errors import DelvekitError
 from delvekit.web.api import games, rules, simulations, trackers
@@ -24,6 +28,17 @@ def mount(app: FastAPI) -> None:
     for module in (rules, simulations, trackers, games):
         api.include_router(module.router)
     app.include_router(api)
+    app.add_route("/api/{rest:path}", _no_such_route, list(HTTPMethod), include_in_schema=False)
+
+
+async def _no_such_route(request: Request) -> NoReturn:
+    """The pages are mounted at "/", and would take a wrong method for a wrong address."""
+    for path, operations in request.app.openapi()["paths"].items():
+        if compile_path(path)[0].match(request.scope["path"]):
+            methods = [method.upper() for method in operations]
+            message = f"This address takes {' or '.join(methods)}, not {request.method}."
+            raise HTTPException(405, message, {"Allow": ", ".join(methods)})
+    raise HTTPException(404)
 
 
 async def _require_sound_json(request: Request) -> None:

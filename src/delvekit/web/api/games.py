@@ -96,8 +96,9 @@ class City:
 
 
 @router.post("", status_code=201)
-async def create_game(body: NewGame, site: TheSite) -> GameState:
+async def create_game(site: TheSite, body: NewGame | None = None) -> GameState:
     """Start a game."""
+    body = body or NewGame()
     settings = body.model_dump(exclude={"name"})
     create = partial(SavedGame.create, pack=site.pack, **settings)
     return _state(site.games.create(body.name, create))

@@ -43,8 +43,9 @@ class TrackerOutcome:
 
 
 @router.post("/trackers", status_code=201)
-async def create_tracker(body: NewTracker, site: TheSite) -> TrackerState:
+async def create_tracker(site: TheSite, body: NewTracker | None = None) -> TrackerState:
     """Start an empty tracker."""
+    body = body or NewTracker()
     live = site.new_tracker(body.name, body.ruleset, body.seed)
     return TrackerState(live.id, live.saved.tracker.view())
 

@@ -1,23 +1,18 @@
 """Attacks, damage, healing, saves and checks, each with its exact odds beforehand."""
 
 import re
-from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
 from nicegui import ui
 
-from delvekit.dice import fraction, percent
 from delvekit.errors import DelvekitError
 from delvekit.tracker import commands
 from delvekit.web.table.desk import Desk
+from delvekit.web.table.odds import OddsLine
 from delvekit.web.table.parts import line
-from delvekit.web.widgets import button, panel, refusals, text
+from delvekit.web.widgets import button, panel, refusals
 
 _KINDS = {"attack": "Attack", "damage": "Damage", "heal": "Heal", "save": "Save", "check": "Check"}
-
-# A figure, and what it is a figure of.
-Figures = list[tuple[str, str]]
 
 
 class Acting:
@@ -37,7 +32,7 @@ class Acting:
                 self._ability = ui.select({}, label="Ability")
                 self._challenge = ui.number("Challenge", placeholder="0")
                 self._dc = ui.number("Or total needed")
-            self._odds = line("tb-odds").props("aria-live=polite")
+            self._odds = OddsLine(desk)
             with line("tb-fields"):
                 self._dice = ui.input("Your dice, or blank to roll", value="")
                 self._dice.props("stack-label autocomplete=off aria-keyshortcuts=D").classes("grow")
@@ -114,37 +109,15 @@ class Acting:
         return test | ({"against": actor} if kind == "save" and actor != target else {})
 
     def _draw_odds(self) -> None:
-        dice: tuple[str, ...] = ()
-        with self._odds.clear():
-            try:
-                command = commands.read_command({"type": self._kind.value, **self._command()})
-                dice = self._desk.tracker.dice(command)
-                for figure, meaning in self._figures(command):
-                    with ui.element():
-                        text(figure, "b")
-                        ui.label(meaning).classes("tb-small")
-            except DelvekitError as error:
-                ui.label(str(error)).classes("dk-muted")
+        try:
+            command = commands.read_command({"type": self._kind.value, **self._command()})
+            dice = self._desk.tracker.dice(command)
+        except DelvekitError as error:
+            dice = ()
+            self._odds.say(str(error))
+        else:
+            self._odds.ask(command)
         self._dice.props["placeholder"] = ", ".join(dice)
-
-    def _figures(self, command: commands.Command) -> Figures:
-        tracker, target = self._desk.tracker, self._desk.find(self._desk.target)
-        left = target.hp + target.temporary_hp if target else 0
-        match command:
-            case commands.Attack():
-                odds = tracker.odds(command)
-                hit = (percent(odds.hit), f"to hit ({fraction(odds.hit)})")
-                return [hit, _mean(odds.hp_lost, "HP a strike"), _fells(odds.hp_lost, left)]
-            case commands.Damage():
-                spread = tracker.spread(command)
-                return [_span(spread, "HP lost"), _mean(spread, "on average"), _fells(spread, left)]
-            case commands.Heal():
-                spread = tracker.spread(command)
-                return [_span(spread, "HP regained"), _mean(spread, "on average")]
-            case commands.Save() | commands.Check():
-                chance = tracker.chance(command)
-                return [(percent(chance), f"to succeed ({fraction(chance)})")]
-        return []
 
     def _roll(self) -> None:
         with refusals():
@@ -165,18 +138,3 @@ def _filled(box: ui.input, prompt: str) -> str:
     if not (box.value or "").strip():
         raise DelvekitError(prompt)
     return str(box.value)
-
-
-def _span(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
-    low, high = min(spread), max(spread)
-    return str(low) if low == high else f"{low} to {high}", meaning
-
-
-def _mean(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
-    return f"{float(sum(hp * chance for hp, chance in spread.items())):.1f}", meaning
-
-
-def _fells(spread: Mapping[int, Fraction], left: int) -> tuple[str, str]:
-    if left <= 0:
-        return "Down", "already"
-    return percent(sum(chance for lost, chance in spread.items() if lost >= left)), "to bring down"

@@ -1,6 +1,7 @@
 """What the parts of one GM's page share."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from nicegui import ui
@@ -33,6 +34,13 @@ class Desk:
     def tracker(self) -> Tracker:
         return self.live.saved.tracker
 
+    def snapshot(self) -> Callable[[], Tracker]:
+        """Builds a twin of the tracker as it is now, on any thread, whatever happens later."""
+        tracker = self.tracker
+        parts = tracker.to_parts()
+        parts["imports"] = []  # Its pack holds them already.
+        return partial(Tracker.from_parts, tracker.pack, parts)
+
     def find(self, id: int | None) -> CombatantView | None:
         return next((each for each in self.view.combatants if each.id == id), None)
 
@@ -49,6 +57,8 @@ class Desk:
     def move(self, combatant: int, onto: int) -> None:
         """Put one combatant in another's place in the order."""
         ids = list(self.names())
+        if combatant not in ids or onto not in ids:
+            return  # Another page removed one of them in mid-drag.
         place = ids.index(onto)
         ids.remove(combatant)
         self.send("move", combatant=combatant, before=ids[place] if place < len(ids) else None)

@@ -23,7 +23,7 @@ def lobby(site: Site) -> None:
             with panel("Carry on"):
                 for id in ids:
                     with ui.link(target=f"/table/{id}").classes("dk-button justify-between"):
-                        text(id.replace("-", " ").capitalize())
+                        text(site.tracker_name(id)).classes("truncate")
                         when = datetime.fromtimestamp(site.trackers.folder.modified(id), UTC)
                         text(f"{when.astimezone():%d %b %Y, %H:%M}").classes("dk-muted")
         with panel("A new table"):

@@ -1,0 +1,94 @@
+"""The exact odds of the next roll. Many dice make them slow, so they come from a thread."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from nicegui import background_tasks, run, ui
+
+from delvekit.dice import fraction, percent
+from delvekit.errors import DelvekitError
+from delvekit.tracker import Tracker, commands
+from delvekit.web.table.desk import Desk
+from delvekit.web.table.parts import line
+from delvekit.web.widgets import text
+
+# A figure, and what it is a figure of.
+Figures = list[tuple[str, str]]
+
+
+class OddsLine:
+    """It answers only the latest question, and dims the answer to any earlier one."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._line = line("tb-odds").props("aria-live=polite")
+        self._question: tuple[commands.Command, int] | None = None
+
+    def say(self, message: str) -> None:
+        self._question = None
+        self._show(message)
+
+    def ask(self, command: commands.Command) -> None:
+        question = command, self._desk.view.last_event
+        if question != self._question:
+            self._question = question
+            self._line.props["aria-busy"] = True
+            background_tasks.create_lazy(self._answer(), name=f"odds {id(self)}")
+
+    async def _answer(self) -> None:
+        if (question := self._question) is None:
+            return
+        desk = self._desk
+        target = desk.find(desk.target)
+        left = target.hp + target.temporary_hp if target else 0
+        try:
+            answer = await run.io_bound(_figures, desk.snapshot(), question[0], left) or ""
+        except DelvekitError as error:
+            answer = str(error)
+        if question == self._question and not self._line.is_deleted:
+            self._show(answer)
+
+    def _show(self, answer: Figures | str) -> None:
+        self._line.props["aria-busy"] = False
+        with self._line.clear():
+            if isinstance(answer, str):
+                ui.label(answer).classes("dk-muted")
+                return
+            for figure, meaning in answer:
+                with ui.element():
+                    text(figure, "b")
+                    ui.label(meaning).classes("tb-small")
+
+
+def _figures(snapshot: Callable[[], Tracker], command: commands.Command, left: int) -> Figures:
+    tracker = snapshot()
+    match command:
+        case commands.Attack():
+            odds = tracker.odds(command)
+            hit = (percent(odds.hit), f"to hit ({fraction(odds.hit)})")
+            return [hit, _mean(odds.hp_lost, "HP a strike"), _fells(odds.hp_lost, left)]
+        case commands.Damage():
+            spread = tracker.spread(command)
+            return [_span(spread, "HP lost"), _mean(spread, "on average"), _fells(spread, left)]
+        case commands.Heal():
+            spread = tracker.spread(command)
+            return [_span(spread, "HP regained"), _mean(spread, "on average")]
+        case commands.Save() | commands.Check():
+            chance = tracker.chance(command)
+            return [(percent(chance), f"to succeed ({fraction(chance)})")]
+    return []
+
+
+def _span(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
+    low, high = min(spread), max(spread)
+    return str(low) if low == high else f"{low} to {high}", meaning
+
+
+def _mean(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
+    return f"{float(sum(hp * chance for hp, chance in spread.items())):.1f}", meaning
+
+
+def _fells(spread: Mapping[int, Fraction], left: int) -> tuple[str, str]:
+    if left <= 0:
+        return "Down", "already"
+    return percent(sum(chance for lost, chance in spread.items() if lost >= left)), "to bring down"
