@@ -23,7 +23,8 @@ def afflict(
     applied = target.receive(effect, duration or effect.duration, user, scene.rolls, stacks)
     if scene.log is not None:
         report(scene, target, effect, applied, before)
-    scene.notice(target, stood, before)
+    if target.nonlethal or scene.log is not None:
+        scene.notice(target, stood, before)
     return applied
 
 

@@ -42,7 +42,7 @@ def check(
         advantage = scene.read(actor, vocabulary.places["save_advantage"], other, words)
 
     # As with a to-hit roll, the die comes before any bonus's dice.
-    early = actor.sheet.has_dice
+    early = actor.sheet.has_dice and scene.rolls.minds_order()
     faces = [scene.rolls.between(1, rule.die) for _ in range(2 if advantage else 1) if early]
     bonus = _bonus(scene, actor, ability, save, other)
     while len(faces) < (2 if advantage else 1):

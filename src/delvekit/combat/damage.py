@@ -33,12 +33,12 @@ class Blow:
         halved: bool,
     ) -> None:
         scene = self.scene
-        told = scene.log is not None
+        rolls, ledger, told = scene.rolls, scene.ledger, scene.log is not None
         self.lethal = self.nonlethal = 0
         if self.resolutions:
             self.resolutions = []
         for share in shares:
-            roll = 0 if share.dice is None else share.dice.roll(scene.rolls)
+            roll = 0 if share.dice is None else share.dice.roll(rolls)
             wounds = roll + share.bonus
             if share.extra_dice or told:
                 wounds += self._extras(share, attacker)
@@ -57,8 +57,8 @@ class Blow:
                 self.nonlethal += wounds
             else:
                 self.lethal += wounds
-            if scene.ledger is not None:
-                scene.ledger.wound(attacker, target, source, share.type, wounds)
+            if ledger is not None:
+                ledger.wound(attacker, target, source, share.type, wounds)
             if told:
                 self._tell(share, attacker, target, roll, floor, halved, wounds)
 

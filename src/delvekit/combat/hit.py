@@ -57,7 +57,7 @@ def land(scene: Scene, attacker: Actor, target: Actor, action: Action, terms: Te
             scene.emit(events.AttackRolled(who(attacker), who(target), action.name, hit=True))
     else:
         aim = terms.aim
-        if aim is None and _has_dice(attacker, target, action):
+        if aim is None and _has_dice(attacker, target, action) and scene.rolls.minds_order():
             aim, face, other = _throw_first(scene, attacker, target, action, terms)
         else:
             if aim is None or scene.field is not None:
@@ -103,7 +103,7 @@ def take_aim(scene: Scene, attacker: Actor, target: Actor, action: Action, terms
 def _throw_first(
     scene: Scene, attacker: Actor, target: Actor, action: Action, terms: Terms
 ) -> tuple[Aim, int, int]:
-    """The to-hit die comes before any bonus's dice, so exact odds must try its every face."""
+    """The to-hit die comes before any bonus's dice."""
     rule = attacker.ruleset.to_hit
     face = other = scene.rolls.between(rule.low, rule.high)
     if _advantage(attacker, target, action) != 0:

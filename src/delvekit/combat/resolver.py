@@ -185,11 +185,15 @@ class Resolver(Scene):
             if shares is None:
                 shares = known.shares = reckon(self, attacker, target, action)
             self._impact(attacker, target, action, shares, critical, saved, True)
+        if action.on_hit:
+            self._follow_through(attacker, target, action)
+        if critical and target.character:
+            health.wound_permanently(self, target, target.ruleset.mortality.wounds_per_critical)
+
+    def _follow_through(self, attacker: Actor, target: Actor, action: Action) -> None:
         for follow_up in action.on_hit:
             if (target.hp > 0 or self.forecast) and follow_up.allows(attacker, target):
                 self._follow_up(attacker, target, follow_up)
-        if critical and target.character:
-            health.wound_permanently(self, target, target.ruleset.mortality.wounds_per_critical)
 
     def _follow_up(self, user: Actor, target: Actor, action: Action) -> None:
         """What needs no to-hit roll of its own, and gains no damage bonus."""

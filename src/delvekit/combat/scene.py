@@ -100,7 +100,8 @@ class Scene:
             actor.remove(applied)
             if self.log is not None:
                 self.emit(events.EffectEnded(who(actor), which(applied), cause))
-            self.notice(actor, stood, effects)
+            if actor.nonlethal or self.log is not None:
+                self.notice(actor, stood, effects)
 
     def notice(self, actor: Actor, stood: bool, effects: list[AppliedEffect]) -> None:
         """Tell what followed from a change to an actor who `stood`, and had these effects.
@@ -116,7 +117,7 @@ class Scene:
                     self.emit(events.EffectApplied(who(actor), which(applied), "equipped", 0))
         if stood != (actor.hp > actor.nonlethal):
             self.upheaval = True
-            if stood:
+            if stood and self.log is not None:
                 self.emit(events.Fell(who(actor), knocked_out=actor.hp > 0))
 
     def involve(self, actor: Actor) -> None:

@@ -20,8 +20,8 @@ Tactic = Callable[[Turn], tuple[Action, Actor] | None]
 def decide(turn: Turn) -> None:
     """Set `turn.action` and `turn.target`, by the actor's tactic. No action passes the turn."""
     turn.action, turn.confused = None, False
-    name = turn.actor.tactic
-    own = turn.actor.ruleset.tactics
+    actor = turn.actor
+    name, own = actor.tactic, actor.ruleset.tactics
     if own and name in own:
         _ask(turn, name, own[name])
     elif name == "random":
@@ -32,7 +32,7 @@ def decide(turn: Turn) -> None:
         choose_best(turn, True)
     else:
         raise unknown("tactic", name, [*TACTICS, *own])
-    if turn.actor.sheet.may_be_confused:
+    if actor.sheet.may_be_confused:
         confuse(turn)
 
 

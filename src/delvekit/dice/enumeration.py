@@ -58,6 +58,9 @@ class _Path(Rolls):
             self.forks.append(_Fork(bands))
         return self._follow()
 
+    def minds_order(self) -> bool:
+        return False
+
     def sum_of(self, parts: list[Callable[[Rolls], int]]) -> int:
         if self._depth == len(self.forks):
             total: Weights = {0: 1}

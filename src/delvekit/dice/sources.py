@@ -52,16 +52,24 @@ class SeededRolls(Rolls):
         # Scaling favours some values by at most n / 2^30: for a d100, 1 part in 10^7.
         return x * n >> 30
 
+    # These two repeat the generator's step, since in pure Python a call costs as much as the step.
+
     def contest(self, low: int, high: int, first: int, second: int) -> int:
-        """A uniform draw."""
-        return low + self.pick(high - low + 1)
+        """A uniform draw, on a die that is never wide."""
+        x: i64 = _MULTIPLIER * self._last + self._carry
+        self._carry = x >> 30
+        self._last = x = x & _LOW_BITS
+        return low + (x * (high - low + 1) >> 30)
 
     def total(self, term: Term) -> int:
         """The total of a term's dice."""
+        if term.count == 1 and term.plain and 1 < term.sides <= _NARROW:
+            x: i64 = _MULTIPLIER * self._last + self._carry
+            self._carry = x >> 30
+            self._last = x = x & _LOW_BITS
+            return term.low + (x * term.sides >> 30)
         if not term.plain:
             return term.throw(self)
-        if term.count == 1:
-            return term.low + self.pick(term.sides)
         total = term.low
         for _ in range(term.count):
             total += self.pick(term.sides)

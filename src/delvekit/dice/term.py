@@ -30,6 +30,10 @@ class Rolls:
         """
         return self.between(low, high)
 
+    def minds_order(self) -> bool:
+        """Whether draws must come in the order of the rules. Exact odds are the same in any."""
+        return True
+
     def sum_of(self, parts: "list[Callable[[Rolls], int]]") -> int:
         """The sum of independent results, whose own draws the caller does not care about."""
         return sum(part(self) for part in parts)

@@ -55,7 +55,7 @@ class Rider:
     gates: tuple[Gate, ...] = ()  # IF asks about the user, IFT about the target
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True, slots=True)
 class Action:
     id: str
     name: str

@@ -26,6 +26,23 @@ FOES: Final = 1
 class Actor(Affected):
     """A creature in play. Get one from `Pack.spawn`."""
 
+    __slots__ = (
+        "actions",
+        "belongings",
+        "build",
+        "character",
+        "experience",
+        "fled",
+        "has_stolen",
+        "nonlethal",
+        "remains",
+        "side",
+        "spent",
+        "tactic",
+        "temporary_hp",
+        "wallet",
+    )
+
     def __init__(
         self, build: Build, sheet: Sheet, actions: list[Action], traits: Traits, world: World
     ) -> None:

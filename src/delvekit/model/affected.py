@@ -17,6 +17,20 @@ UNTIL_THE_FIGHT_ENDS: Final = Duration("fight")
 
 
 class Affected(Bearer):
+    __slots__ = (
+        "effects",
+        "effects_applied",
+        "governed",
+        "maxima",
+        "own_sheet",
+        "pools",
+        "profile",
+        "restless",
+        "ruleset",
+        "seed",
+        "watched",
+    )
+
     def __init__(self, ruleset: Ruleset, sheet: Sheet, traits: Traits, world: World) -> None:
         super().__init__(sheet, traits, world)
         self.ruleset = ruleset
@@ -143,18 +157,17 @@ class Affected(Bearer):
 
     def settle(self) -> None:
         """Bring the sheet, the auto effects and the pools up to date with everything else."""
+        passes, before = 0, -1
         # Auto effects may follow health, and health may follow them. A pack that sets the two
         # against each other is not followed for ever.
-        for _ in range(SETTLING_PASSES):
-            before = self.max_hp
+        while self.max_hp != before and passes < SETTLING_PASSES:
+            passes, before = passes + 1, self.max_hp
             self._resheet()
             if self.sheet.governs_effects or self.governed:
                 self._govern_effects()
-            self.profile = self.sheet.profile(self.traits, self.world)
             if self.sheet.maxima is None or self.sheet.maxima != self.maxima:
                 self._clamp_pools()
-            if self.max_hp == before or not self.governed:
-                return
+        self.profile = self.sheet.profile(self.traits, self.world)
 
     def _clamp_pools(self) -> None:
         """A falling maximum clamps its pool and never kills; a rising one does not heal."""

@@ -55,6 +55,9 @@ class Traits:
 
 
 class Bearer:
+    # An actor has more attributes than CPython keeps inline, unless they are slots.
+    __slots__ = ("_proved", "hp", "id", "max_hp", "measuring", "sheet", "traits", "world")
+
     def __init__(self, sheet: Sheet, traits: Traits, world: World) -> None:
         self.id = 0
         self.sheet = sheet
