@@ -7,7 +7,14 @@ KEEP = {
     "height": 1,
     "tilewidth": 16,
     "tileheight": 16,
-    "layers": [{"name": "Walls", "width": 5, "height": 1, "data": [0, 0, 1, 0, 0]}],
+    "layers": [
+        {"name": name, "width": 5, "height": 1, "data": data}
+        for name, data in [
+            ("Walls", [0, 0, 1, 0, 0]),
+            ("Party", [1, 0, 0, 0, 0]),
+            ("Foes", [0, 0, 0, 0, 1]),
+        ]
+    ],
 }
 
 
