@@ -110,12 +110,15 @@ class Clockwork(MapFight):
                 if self.winner:
                     return
 
+    def _runner(self, actor: Actor) -> Runner:
+        return self._runners[self.board.token(actor).number]
+
     # The course of the fight
 
     def _begin(self) -> None:
         order = roll_initiative(self.resolver, self.party + self.foes)
         for place, actor in enumerate(order):
-            runner = self._runners[self.board.token(actor).number]
+            runner = self._runner(actor)
             runner.heartbeat = 1 + place * TICKS_A_ROUND // len(order)
             self._by_initiative.append(runner)
         self._judge()
@@ -333,10 +336,10 @@ class Clockwork(MapFight):
         targets = turn.spread(action, turn.target)
         self._tell_of_steps(runner)
         for target in targets:
-            self._tell_of_steps(self._runners[board.token(target).number])
+            self._tell_of_steps(self._runner(target))
         resolver.perform(actor, action, targets, turn.foes, turn.confused)
         wait = TICKS_A_ROUND * actor.read(self._cooldown) * action.cooldown
-        runner.acted, runner.ready = self.tick, self.tick + max(1, (wait + 5000) // 10_000)
+        runner.ready = self.tick + max(1, (wait + 5000) // 10_000)
         runner.armed = runner.armed and action.free
         if resolver.upheaval:
             resolver.upheaval = False

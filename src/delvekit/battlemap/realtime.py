@@ -121,9 +121,6 @@ class RealtimeFight(Clockwork):
         """Cancel an actor's orders, and leave it to its tactic."""
         self._give(self._commanded(actor), None)
 
-    def _runner(self, actor: Actor) -> Runner:
-        return self._runners[self.board.token(actor).number]
-
     def _commanded(self, actor: Actor) -> Runner:
         runner = self._runner(actor)
         if self.winner:

@@ -54,7 +54,6 @@ class Runner:
         # These are ticks.
         self.wakes = 0  # when it next considers what to do
         self.ready = 0  # when its cooldown ends
-        self.acted = 0
         self.heartbeat = 0  # when its next round of upkeep falls
 
         # Its token takes a cell as the step there begins, but it acts only once it has arrived.

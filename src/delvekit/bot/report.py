@@ -32,7 +32,7 @@ class FloorReport:
 @dataclass
 class Report:
     won: bool = False
-    outcome: str = ""  # "won", "wiped", or "stuck" with nothing left to try
+    outcome: str = ""  # "won", "wiped", or "stuck": nothing left to try, or too many commands
     deepest_floor: int = 0
     commands: int = 0
     days: int = 0

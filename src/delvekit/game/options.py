@@ -1,7 +1,6 @@
 """What a character can do just now, with each target and its chance."""
 
 from collections.abc import Callable, Iterator
-from typing import Literal
 
 from delvekit.combat import Resolver, hit_chance
 from delvekit.combat import events as told
@@ -12,14 +11,12 @@ from delvekit.errors import Refusal
 from delvekit.game import acting, commands, describe, rulebook
 from delvekit.game.commands import Command
 from delvekit.game.state import State, belongings, tag
-from delvekit.game.views import Option, Target
+from delvekit.game.views import Option, OptionKind, Target
 from delvekit.model import Action, Actor
 from delvekit.narration import Explanation, Row, explain
 from delvekit.narration.explanations import explain_needs
 from delvekit.narration.secrets import veiled
 from delvekit.narration.sentences import tell
-
-Kind = Literal["attack", "cast", "use", "defend", "steal", "swap", "flee"]
 
 
 class Options:
@@ -72,7 +69,7 @@ class Options:
         yield self._option("flee", "Flee", None, [self._target(None, "", commands.Flee(), chance)])
 
     def _aimed(
-        self, kind: Kind, label: str, action: Action, command: Callable[..., Command]
+        self, kind: OptionKind, label: str, action: Action, command: Callable[..., Command]
     ) -> Option:
         state = self.state
         if action.hostile:
@@ -95,7 +92,9 @@ class Options:
         why_not = rulebook.quote(self.state, command).why_not
         return Target(id, name, command, None if why_not else chance, why_not)
 
-    def _option(self, kind: Kind, label: str, deed: Action | None, targets: list[Target]) -> Option:
+    def _option(
+        self, kind: OptionKind, label: str, deed: Action | None, targets: list[Target]
+    ) -> Option:
         why_not = None
         if all(target.why_not for target in targets):
             why_not = targets[0].why_not if targets else "There is nobody to do that with."

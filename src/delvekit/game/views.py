@@ -9,6 +9,7 @@ from delvekit.stats import Breakdown
 
 Place = Literal["city", "maze", "fight"]
 Life = Literal["alive", "dead", "ashes", "lost"]
+OptionKind = Literal["attack", "cast", "use", "defend", "steal", "swap", "flee"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +111,7 @@ class ActionView:
     id: str
     name: str
     description: str
-    summary: str  # "fire 2-12 to one foe, 3 MP"
+    summary: str  # "2d6 fire; 1 foe, reach 3; 3 MP"
     mp: int
     aim: Literal["foe", "ally", "self"]
     many: bool  # it has more than one target
@@ -295,7 +296,7 @@ class Target:
 class Option:
     """Something that a character can do with a turn, or in camp."""
 
-    kind: Literal["attack", "cast", "use", "defend", "steal", "swap", "flee"]
+    kind: OptionKind
     label: str
     action: ActionView | None
     targets: tuple[Target, ...]

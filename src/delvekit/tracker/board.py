@@ -19,6 +19,8 @@ COMBATANT = "combatant/"
 # that a turn which wears many effects need not store all of their bearers again.
 ROUNDS = "rounds/"
 
+NAMELESS = "someone who has left"
+
 
 @dataclass
 class Combatant:
@@ -121,7 +123,7 @@ class Board:
         """Whoever has or had this id."""
         if id in self.combatants:
             return self.combatants[id].actor.name
-        return self.notes.departed.get(str(id), "someone who has left")
+        return self.notes.departed.get(str(id), NAMELESS)
 
     def changes(self) -> Parts:
         """The parts that differ from those last accepted."""

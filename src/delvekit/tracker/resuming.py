@@ -7,7 +7,7 @@ from delvekit.labels import parse_label
 from delvekit.model import Actor, Effect, spawn
 from delvekit.narration.words import count
 from delvekit.tracker import commands, effects
-from delvekit.tracker.board import Combatant
+from delvekit.tracker.board import NAMELESS, Combatant
 from delvekit.tracker.commands import ResumedEffect
 from delvekit.tracker.order import Order
 from delvekit.tracker.referee import Referee
@@ -51,7 +51,7 @@ def _fight(referee: Referee, command: commands.Resume) -> None:
         )
         actors.append(actor)
     board.notes.last_combatant += 1  # Targets who had already left share this id.
-    board.notes.departed[str(board.notes.last_combatant)] = "someone who has left"
+    board.notes.departed[str(board.notes.last_combatant)] = NAMELESS
 
     for actor, each in zip(actors, command.combatants, strict=True):
         for effect in each.effects:
