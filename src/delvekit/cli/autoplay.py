@@ -1,4 +1,4 @@
-"""`delvekit autoplay`"""
+"""`delvekit autoplay`."""
 
 from dataclasses import asdict
 from functools import partial

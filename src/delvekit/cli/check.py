@@ -9,6 +9,7 @@ from typer import Argument, Exit
 from delvekit.cli import options
 from delvekit.cli.output import console, errors, print_json, styled
 from delvekit.errors import Problem
+from delvekit.narration.words import count
 from delvekit.packs.lint import Verdict, check
 
 
@@ -46,13 +47,9 @@ def _entries(problems: list[Problem]) -> list[dict[str, object]]:
 
 
 def _summary(verdict: Verdict) -> str:
-    found = f"{_count(len(verdict.errors), 'error')}, {_count(len(verdict.warnings), 'warning')}"
+    found = f"{count(len(verdict.errors), 'error')}, {count(len(verdict.warnings), 'warning')}"
     if not (pack := verdict.pack):
         return f"{found}."
     sections = ("creatures", "items", "actions", "effects", "encounters")
-    held = ", ".join(_count(n, each[:-1]) for each in sections if (n := len(getattr(pack, each))))
+    held = ", ".join(count(n, each[:-1]) for each in sections if (n := len(getattr(pack, each))))
     return f"{found} in {held}." if held else f"{found}."
-
-
-def _count(number: int, what: str) -> str:
-    return f"{number} {what}{'s' * (number != 1)}"

@@ -1,20 +1,21 @@
 """`delvekit import tiled`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 from delvekit.cli import options
 from delvekit.cli.importing import Force, Out, finish
 from delvekit.importers.tiled import import_tiled
+from delvekit.packs.specs.core import RulesetName
 
 
 def command(
     file: Annotated[Path, Argument(metavar="FILE", help="A .tmx or .tmj map.")],
     out: Out,
     ruleset: Annotated[
-        Literal["percentile", "d20"], Option("--ruleset", help="The ruleset of the new pack.")
+        RulesetName, Option("--ruleset", help="The ruleset of the new pack.")
     ] = "percentile",
     force: Force = False,
     as_json: options.Json = False,

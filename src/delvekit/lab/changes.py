@@ -205,9 +205,9 @@ class Cast:
     def _remake(self, creature: Creature, key: str, change: Change) -> Creature:
         self._data = self._data or self.pack.source.data
         table = dict(self._tables.get(creature) or self._data["creatures"][creature.id])
-        if key in self.pack.ruleset.vocabulary.places:
+        vocabulary = self.pack.ruleset.vocabulary
+        if key in vocabulary.places:
             new = _changed(self._base(table, key), change)
-            vocabulary = self.pack.ruleset.vocabulary
             least = vocabulary.stats[vocabulary.place(key)].minimum
             if change.operator == "=" and type(new) is int and least is not None and new < least:
                 raise DelvekitError(f"{key} cannot be below {least}.")

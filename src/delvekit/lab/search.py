@@ -193,7 +193,7 @@ class Tuner:
     def _possible(self, value: int) -> bool:
         """Whether the pack allows it, as it does not a chance of 101."""
         try:
-            self.runs[value] = self.runs.get(value) or self._run(value)
+            self._run(value)
         except DelvekitError:
             return False
         self._measure(value, min(_GLANCE, self.fights))
@@ -215,12 +215,14 @@ class Tuner:
         return rate.estimate >= self.wanted and rate.estimate > 0
 
     def _measure(self, value: int, trials: int) -> Estimate:
-        self.runs[value] = self.runs.get(value) or self._run(value)
-        self.runner.extend(self.runs[value], trials)
+        self.runner.extend(self._run(value), trials)
         return self._rate(value)
 
     def _run(self, value: int) -> Run:
-        return Run(Job((_with(self.scenario, {self.vary: value}),), self.seed), self.runner.pack)
+        if value not in self.runs:
+            job = Job((_with(self.scenario, {self.vary: value}),), self.seed)
+            self.runs[value] = Run(job, self.runner.pack)
+        return self.runs[value]
 
     def _rate(self, value: int) -> Estimate:
         return self.runs[value].totals[0].mean("win_rate")

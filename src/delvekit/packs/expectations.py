@@ -1,15 +1,13 @@
 """The `expectations` section of a pack: how its fights should go, for `delvekit test` to check."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from delvekit.packs.content import Content
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Number, Spec, Texts
-
-if TYPE_CHECKING:
-    from delvekit.packs.content import Content
 
 MAX_TEST_FIGHTS = 10_000_000
 FIGURES = ("win_rate", "rounds", "deaths", "hp_left", "mp_left")
@@ -67,14 +65,14 @@ class Expectation:
     fights: int
 
 
-def build(spec: Sections, content: "Content") -> dict[str, Expectation]:
+def build(spec: Sections, content: Content) -> dict[str, Expectation]:
     return {
         id: _expectation(id, entry, content.at / "expectations" / id, content)
         for id, entry in spec.expectations.items()
     }
 
 
-def _expectation(id: str, spec: ExpectationSpec, at: Place, content: "Content") -> Expectation:
+def _expectation(id: str, spec: ExpectationSpec, at: Place, content: Content) -> Expectation:
     ids = spec.encounter or ([id] if id in content.encounters and not spec.foes else [])
     encounters = content.encounters.use_all(ids, at / "encounter")
     content.lineup(spec.party, at / "party")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field, StrictBool
 
@@ -11,11 +11,9 @@ from delvekit import maze
 from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, MapError, parse
 from delvekit.maze.generator import Plan, generate
 from delvekit.maze.proof import Flaw, prove
+from delvekit.packs.content import Content
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Count, Percent, Positive, Spec, Texts
-
-if TYPE_CHECKING:
-    from delvekit.packs.content import Content
 
 MAX_FLOORS = 100
 

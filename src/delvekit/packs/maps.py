@@ -1,17 +1,15 @@
 """The `maps` section of a pack."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from delvekit.battlemap.map import BattleMap
 from delvekit.battlemap.terrain import Ground, Side, Terrain
 from delvekit.battlemap.text import MapError, read_map
+from delvekit.packs.content import Content
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Spec
-
-if TYPE_CHECKING:
-    from delvekit.packs.content import Content
 
 
 class SymbolSpec(Spec):
@@ -43,7 +41,7 @@ class Sections(Spec):
     """Battle maps, by id. An encounter names one with `map`."""
 
 
-def build(spec: Sections, content: "Content") -> dict[str, BattleMap]:
+def build(spec: Sections, content: Content) -> dict[str, BattleMap]:
     maps = {}
     for id, entry in spec.maps.items():
         at = content.at / "maps" / id
@@ -61,7 +59,7 @@ def build(spec: Sections, content: "Content") -> dict[str, BattleMap]:
     return maps
 
 
-def _terrain(symbol: str, spec: SymbolSpec, content: "Content", at: Place) -> Terrain:
+def _terrain(symbol: str, spec: SymbolSpec, content: Content, at: Place) -> Terrain:
     terrain = Terrain(spec.ground, spec.cover, spec.trap, spec.start)
     if len(symbol) != 1 or symbol.isspace():
         at.error("A symbol is one character, and not a space.", 'Write it as legend."^".')

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from delvekit.errors import DelvekitError, LimitError
 from delvekit.files import StrPath, read_bytes, slug
@@ -14,6 +13,7 @@ from delvekit.importers.fg.effects import Found, find_effects, lint
 from delvekit.importers.fg.fight import read_fight
 from delvekit.importers.report import Imported
 from delvekit.labels import Description, parse_label
+from delvekit.packs.layers import Table
 from delvekit.packs.writing import dumps
 from delvekit.tracker.commands import MAX_PRESETS, ListedEffect, Resume, Sheet
 
@@ -21,7 +21,6 @@ __all__ = ["import_fg", "read_fg"]
 
 MAX_CREATURES = 10_000
 
-Table = dict[str, Any]
 
 _CREATURE_LISTS = ("npc", "reference/npcdata", "reference/npcs")
 _READ = {"npc", "effects", "combattracker", "library", "list", "lists"}  # The last three index.

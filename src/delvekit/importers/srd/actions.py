@@ -7,10 +7,11 @@ from math import ceil
 
 from delvekit.dice import parse_dice
 from delvekit.files import slug
-from delvekit.importers.srd.draft import Draft, Table
+from delvekit.importers.srd.draft import Draft
 from delvekit.importers.srd.outcomes import DAMAGE, SIZE, Outcome, damage_of, read_outcomes
 from delvekit.importers.srd.prose import Prose, Sentence
 from delvekit.importers.srd.records import Difficulty, Feature, Option, Usage
+from delvekit.packs.layers import Table
 from delvekit.stats import ABILITIES
 
 FEET_IN_A_CELL = 5

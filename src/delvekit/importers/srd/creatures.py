@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 
 from delvekit.importers.srd.actions import add_actions
-from delvekit.importers.srd.draft import Draft, Table
+from delvekit.importers.srd.draft import Draft
 from delvekit.importers.srd.prose import Prose
 from delvekit.importers.srd.records import Feature, Monster
+from delvekit.packs.layers import Table
 from delvekit.stats import ABILITIES, Vocabulary
 
 # What a trait says, and the label that does it.

@@ -1,13 +1,11 @@
 """One monster's share of the pack, as it is put together."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from delvekit.files import slug
 from delvekit.importers.report import Skipped
 from delvekit.importers.srd.records import Monster
-
-Table = dict[str, Any]
+from delvekit.packs.layers import Table
 
 
 @dataclass

@@ -13,6 +13,7 @@ from delvekit.importers.table.columns import BY_SECTION, COMMON, CREATURE, ITEM,
 from delvekit.importers.table.sheets import Sheet, read_sheets
 from delvekit.packs import Pack
 from delvekit.packs.builders.actions import default_damage_type
+from delvekit.packs.content import word
 from delvekit.packs.layers import Table
 from delvekit.packs.lines import Key
 from delvekit.packs.writing import dumps
@@ -140,7 +141,7 @@ class _Reader:
             "whole": number,
             "stat": stat,
             "text": str,
-            "word": lambda text: " ".join(plain(text).lower().split()),
+            "word": word,
             "damage": lambda text: cells.damage(text, default_damage_type(self.base.content)),
         }
         return readings.get(holds) or getattr(cells, holds)
