@@ -1,6 +1,7 @@
 """The look that all pages share, and its parts. Text given to any of these stays text."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -9,13 +10,14 @@ from nicegui import app, ui
 from nicegui.elements.mixins.text_element import TextElement
 
 from delvekit.errors import DelvekitError
+from delvekit.model import Creature
 from delvekit.web.failures import UNEXPECTED, wording
 
 SECTIONS = ("Play", "Arena", "Table", "Lab")
 
 # For charts and drawings. Styles use the variables of the same names in theme.css.
 GOLD, BLOOD, MANA, MOSS, EMBER = "#e8b85c", "#d9594c", "#5f8fd9", "#8fbf6a", "#f0a04b"
-INK, MUTED, LINE, PANEL, NIGHT = "#e9dcbf", "#a99b7e", "#4a3c25", "#1a1612", "#0d0b09"
+PANEL, NIGHT = "#1a1612", "#0d0b09"
 
 
 def install_theme() -> None:
@@ -54,6 +56,12 @@ def frame(section: str = "", *, bar: bool = True) -> Iterator[ui.element]:
 def text(words: str, tag: str = "span") -> TextElement:
     """Words in any tag, for where `ui.label`'s block would not do."""
     return TextElement(tag=tag, text=words)
+
+
+def lineup(creatures: Iterable[Creature]) -> str:
+    """A side as it is typed in a form: "owlbear, 2 orc"."""
+    counts = Counter(creature.id for creature in creatures)
+    return ", ".join(id if count == 1 else f"{count} {id}" for id, count in counts.items())
 
 
 def heading(words: str) -> TextElement:

@@ -1,7 +1,5 @@
 """Choosing a fight."""
 
-from collections import Counter
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +11,7 @@ from delvekit.web.arena.billing import OPEN_FIELD, Billing
 from delvekit.web.arena.stage import Preview
 from delvekit.web.failures import wording
 from delvekit.web.site import Site
-from delvekit.web.widgets import button, panel
+from delvekit.web.widgets import button, lineup, panel
 
 MODES = {
     "realtime": ("Real time", "Everyone moves at once. Pause whenever you like to give orders."),
@@ -86,8 +84,8 @@ class Lobby:
     def _fill_in(self) -> None:
         found = self.site.pack.encounters.get(self.billing.encounter)
         if found is not None:
-            self.billing.party = self.billing.party or _lineup(self._party_for(found))
-            self.billing.foes = self.billing.foes or _lineup(found.foes)
+            self.billing.party = self.billing.party or lineup(self._party_for(found))
+            self.billing.foes = self.billing.foes or lineup(found.foes)
 
     def _party_for(self, encounter: Encounter) -> tuple[Creature, ...]:
         """Its own, or else that of the next encounter to have one, which is likely a fair match."""
@@ -110,8 +108,3 @@ class Lobby:
 
     def _enter(self) -> None:
         ui.navigate.to(self.billing.address("/arena/fight"))
-
-
-def _lineup(creatures: Iterable[Creature]) -> str:
-    counts = Counter(creature.id for creature in creatures)
-    return ", ".join(id if count == 1 else f"{count} {id}" for id, count in counts.items())

@@ -2,19 +2,16 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nicegui import events, ui
 
 from delvekit.narration import narrate, without_secrets
 from delvekit.web import explained
+from delvekit.web.arena.billing import Billing
 from delvekit.web.arena.bout import Bout, Data
 from delvekit.web.arena.ground import ground
 from delvekit.web.art.paint import data_uri
 from delvekit.web.widgets import heading, panel, refusals
-
-if TYPE_CHECKING:
-    from delvekit.web.arena.billing import Billing
 
 FRAME_SECONDS = 0.05
 FRAMES_AHEAD = 10
@@ -51,7 +48,7 @@ class Preview(ui.element):
 class Stage(ui.element):
     """A board that plays, with its controls and its log."""
 
-    def __init__(self, bout: Bout, billing: "Billing") -> None:
+    def __init__(self, bout: Bout, billing: Billing) -> None:
         super().__init__()
         self._bout = bout
         self._shown: Data = {}

@@ -28,7 +28,7 @@ def _arched(theme: Theme, half: float, low: float, spring: float, width: float) 
     yield Coat(shade(theme.stone, -0.14), stones[2::3])
 
 
-def _glow(theme: Theme, x: float, y: float, reach: float) -> Coat:
+def _glow(x: float, y: float, reach: float) -> Coat:
     return Coat("url(#glow)", [arc(x, y, reach, reach)], glows=True)
 
 
@@ -74,7 +74,7 @@ def torch(theme: Theme, rng: Random) -> Coats:
     yield Coat("#00000038", [arc(0.5, 0.8, 0.06, 0.15)])
     yield Coat("#4a2c16", [[(0.49, 0.44), (0.51, 0.44), (0.522, 0.63), (0.478, 0.63)]])
     yield Coat(IRON, [box(0.465, 0.6, 0.535, 0.635), box(0.47, 0.5, 0.53, 0.52)])
-    yield _glow(theme, 0.5, 0.68, 0.42)
+    yield _glow(0.5, 0.68, 0.42)
     yield Coat(theme.light, [flame(0.036)], glows=True)
     yield Coat("#fffbe0", [flame(0.019)], glows=True)
 
@@ -139,7 +139,7 @@ def niche(theme: Theme, rng: Random) -> Coats:
 
 def crystals(theme: Theme, rng: Random) -> Coats:
     x = rng.uniform(0.35, 0.65)
-    yield _glow(theme, x, 0.2, 0.3)
+    yield _glow(x, 0.2, 0.3)
     for lean, height in ((-0.15, 0.17), (0.16, 0.2), (-0.07, 0.29), (0.04, 0.36)):
         foot, tip = (x + lean / 3, 0.01), (x + lean, height)
         for side, tint in ((-0.035, 0.3), (0.035, -0.35)):
@@ -156,7 +156,7 @@ def mushrooms(theme: Theme, rng: Random) -> Coats:
         yield Coat(shade(cap, -0.2), [arc(x, height, size, size * 0.7, 0, 180)])
         spots = arc(x, height + size / 8, size * 0.6, size * 0.36, 15, 165, 3)
         yield Coat("#ffffffb0", [arc(a, b, size / 9, size / 12, steps=6) for a, b in spots])
-        yield _glow(theme, x, height, size * 1.7)
+        yield _glow(x, height, size * 1.7)
 
 
 def furnace(theme: Theme, rng: Random) -> Coats:
@@ -165,7 +165,7 @@ def furnace(theme: Theme, rng: Random) -> Coats:
     tongues = [(0.35 + i * 0.03, rng.uniform(0.3, 0.44) if i % 2 else 0.22) for i in range(11)]
     yield Coat("#ffd060", [[(0.35, 0.14), *tongues, (0.65, 0.14)]])
     yield Coat(IRON, [box(x, 0.14, x + 0.018, 0.51) for x in (0.39, 0.457, 0.525, 0.592)])
-    yield _glow(theme, 0.5, 0.3, 0.4)
+    yield _glow(0.5, 0.3, 0.4)
 
 
 def icicles(theme: Theme, rng: Random) -> Coats:
@@ -186,7 +186,7 @@ def window(theme: Theme, rng: Random) -> Coats:
     rng.shuffle(panes)
     for index, glass in enumerate(("#d8483c", "#4878d8", "#f0c850", "#48a878")):
         yield Coat(glass, panes[index::4])
-    yield _glow(theme, 0.5, 0.56, 0.36)
+    yield _glow(0.5, 0.56, 0.36)
 
 
 def gears(theme: Theme, rng: Random) -> Coats:
@@ -205,7 +205,7 @@ def runes(theme: Theme, rng: Random) -> Coats:
     star = [ribbon([points[i], points[(i + stride) % 7]], 0.007) for i in range(7)]
     rings = [ribbon(arc(0.5, 0.52, r, r, steps=24), 0.008) for r in (0.22, 0.26)]
     yield Coat(mix(theme.light, "#ffffff", 0.4), star + rings)
-    yield _glow(theme, 0.5, 0.52, 0.4)
+    yield _glow(0.5, 0.52, 0.4)
 
 
 ORNAMENTS: dict[str, Painter] = {

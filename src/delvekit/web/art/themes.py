@@ -7,7 +7,10 @@ from delvekit.web.art.paint import words
 
 @dataclass(frozen=True)
 class Theme:
-    """What a floor is built of. `walls`, `ground` and `ornaments` name painters in `surfaces`."""
+    """What a floor is built of.
+
+    `walls` and `ground` are keys of `surfaces.PAINTERS`, and `ornaments` of `ornaments.ORNAMENTS`.
+    """
 
     walls: str
     ground: str

@@ -15,6 +15,7 @@ from delvekit.lab.scenario import Scenario
 from delvekit.lab.search import bounds, parse_axes
 from delvekit.lab.wording import Result
 from delvekit.packs import Pack
+from delvekit.web.widgets import lineup
 
 Experiment = Callable[[Lab], Result]
 
@@ -91,7 +92,7 @@ class FightForm:
         found = {}
         with suppress(DelvekitError):
             party, *foes = self.scenario().cast(self.pack).lineups
-            found = {each.id: each.name for lineup in (*foes, party) for each in lineup}
+            found = {each.id: each.name for side in (*foes, party) for each in side}
         return found | {"foes": "All foes", "party": "The whole party"}
 
     def _side(self, box: ui.input) -> tuple[str, ...]:
@@ -103,12 +104,8 @@ class FightForm:
         party = next((each.party for each in chosen if each.party), ())
         foes = [creature for each in chosen for creature in each.foes]
         for box, side in ((self._party, party), (self._foes, foes)):
-            ids = [creature.id for creature in side]
-            written = ", ".join(
-                f"{ids.count(id)} {id}".removeprefix("1 ") for id in dict.fromkeys(ids)
-            )
             box.props["placeholder"] = (
-                written or f"such as 4 {next(iter(self.pack.creatures), 'orc')}"
+                lineup(side) or f"such as 4 {next(iter(self.pack.creatures), 'orc')}"
             )
         self._changes.props["placeholder"] = f"such as {foes[0].id if foes else 'foes'}.max_hp+=10"
 

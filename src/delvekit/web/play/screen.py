@@ -40,6 +40,7 @@ _SCREENS: dict[str, Callable[[Seat], object]] = {
     "gate": city.gate,
     "camp": camp,
 }
+_ABOUT_SOMEONE = ("market", "training", "camp")
 
 
 class Screen:
@@ -215,9 +216,6 @@ class Screen:
         heading("The quest is done")
         say(self._seat.game.view.status().ending, "pl-story whitespace-pre-line pl-scroll")
         self._seat.closer("Play on").first()
-
-
-_ABOUT_SOMEONE = ("market", "training", "camp")
 
 
 def _standing(members: tuple[Member, ...]) -> int:
