@@ -3,7 +3,7 @@
 A time covers the command, its write to SQLite, and then both the GM's and the players' views.
 Two cases change every combatant at once: next-round, which plays and explains a turn for each of
 them, and all-tick, one turn that wears every effect at the table. They are listed with the rest.
-Exits with 1 if any other command's median is over the target.
+Exits with 1 if any command's median is over the target.
 """
 
 import argparse
@@ -22,7 +22,6 @@ from delvekit.saves.tracker import SavedTracker
 TARGET_MS = 20
 COMBATANTS = 200
 REPEATS = 30
-WHOLE_TABLE = {"next-round", "all-tick"}
 PACK = Path(__file__).parent.parent / "examples" / "reference.toml"
 LABELS = (
     "Bless; ATK: 1 morale; SAVE: 1",
@@ -122,7 +121,7 @@ def main() -> int:
     print(
         f"next-round is up to {COMBATANTS} turns, at {medians['next-round'] / COMBATANTS:.1f} ms."
     )
-    return int(any(medians[name] >= TARGET_MS for name in medians.keys() - WHOLE_TABLE))
+    return int(max(medians.values()) >= TARGET_MS)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """From files to a pack."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -23,6 +25,18 @@ RULESETS: tuple[str, ...] = get_args(RulesetName)
 
 class PackSpec(expectations.Sections, campaign.Sections, maps.Sections, floors.Sections, CoreSpec):
     """A Delvekit pack, or one file of it."""
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Building keeps nearly all that it makes, and searching that for garbage is superlinear."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,7 @@ class Source:
     def new_report(self) -> Report:
         return Report(self._all_layers())
 
+    @_collector_paused()
     def build(self, report: Report) -> Pack:
         """As `load`, for a caller who wants the warnings even if there are errors."""
         at = Place(report)
