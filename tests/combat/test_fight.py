@@ -123,6 +123,11 @@ def test_what_lasts_until_the_fight_ends_ends_with_it(make_pack):
     assert fight.run().party[0].effects == []
 
 
+def test_a_map_is_refused_in_plain_turns(pack):
+    with pytest.raises(DelvekitError, match="has no map"):
+        pack.fight(party="rat", foes="rat", map="keep")
+
+
 def test_nobody_standing_is_a_draw(pack):
     fight = begun(pack, "rat", "rat")
     fight.party[0].hp = fight.foes[0].hp = 0

@@ -11,7 +11,7 @@ from delvekit.files import StrPath
 from delvekit.model import Action, Actor, Carrier, Creature, ItemType, Race, spawn
 from delvekit.packs.content import Catalog, word
 from delvekit.packs.layers import read
-from delvekit.packs.loading import BUNDLED, Source
+from delvekit.packs.loading import BUNDLED, Source, collector_paused
 from delvekit.packs.pack import Pack
 from delvekit.packs.problems import Place
 from delvekit.packs.specs.bonuses import BonusesSpec, RandomSetSpec
@@ -33,6 +33,7 @@ class Verdict:
     pack: Pack | None = None
 
 
+@collector_paused()
 def check(*paths: StrPath) -> Verdict:
     """Everything that is wrong or doubtful in these packs, laid over one another."""
     try:

@@ -28,7 +28,7 @@ class PackSpec(expectations.Sections, campaign.Sections, maps.Sections, floors.S
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Building keeps nearly all that it makes, and searching that for garbage is superlinear."""
     was_on = gc.isenabled()
     gc.disable()
@@ -63,7 +63,7 @@ class Source:
     def new_report(self) -> Report:
         return Report(self._all_layers())
 
-    @_collector_paused()
+    @collector_paused()
     def build(self, report: Report) -> Pack:
         """As `load`, for a caller who wants the warnings even if there are errors."""
         at = Place(report)
@@ -125,6 +125,7 @@ def _build_core(spec: PackSpec, content: Content) -> None:
         catalog.build_all()
 
 
+@collector_paused()
 def load(
     *paths: StrPath,
     tactics: Tactics | None = None,

@@ -191,6 +191,8 @@ class Pack:
         """
         if mode != "turns" and mode not in MODES:
             raise unknown("mode", mode, ["turns", *MODES])
+        if mode == "turns" and map is not None:
+            raise DelvekitError('A fight in plain turns has no map. Add mode="grid" or "realtime".')
         found, rolls = self.encounter(encounter, party=party, foes=foes), rolls_from(seed, rolls)
         ground = _find("map", name, self.maps) if (name := map or found.map) else None
         sides = model.Roster(found.party, found.foes, world).muster(rolls)
