@@ -78,3 +78,14 @@ def test_a_distribution_that_is_too_large_is_refused(text):
 def test_too_many_branches_are_refused():
     with pytest.raises(LimitError, match="the limit is 200,000"):
         enumerate_rolls(lambda rolls: rolls.between(1, 1000) + rolls.between(1, 1000))
+
+
+def test_far_too_many_branches_are_refused_after_one_run():
+    runs = []
+
+    def twenty_dice(rolls):
+        runs.append(sum(rolls.between(1, 6) for _ in range(20)))
+
+    with pytest.raises(LimitError):
+        enumerate_rolls(twenty_dice)
+    assert len(runs) == 1

@@ -95,10 +95,14 @@ def enumerate_rolls(run: Callable[[Rolls], T]) -> dict[T, Fraction]:
     tally: dict[tuple[T, int], int] = {}  # Whole numbers by denominator: fractions are slow.
     for _ in range(MAX_BRANCHES):
         result = run(path)
-        ways = all_ways = 1
+        ways = all_ways = foreseen = 1
         for fork in path.forks:
             ways *= fork.ways[fork.taken]
             all_ways *= fork.all_ways
+            if len(fork.values) > 3:  # Dice, which seldom decide what is rolled after them.
+                foreseen *= len(fork.values)
+        if foreseen > MAX_BRANCHES:  # Refuse now, and not after trying that many.
+            break
         tally[result, all_ways] = tally.get((result, all_ways), 0) + ways
         if not path.advance():
             chances: dict[T, Fraction] = {}
