@@ -8,9 +8,9 @@ from delvekit.combat import events
 from delvekit.combat.scene import Scene, who
 from delvekit.combat.shares import Share
 from delvekit.dice import Dice
+from delvekit.dice.expression import divide
 from delvekit.model import Actor, WoundResolution
 from delvekit.stats import UNIT, Breakdown
-from delvekit.stats.bearer import divide
 from delvekit.stats.stacking import line, thrown
 
 

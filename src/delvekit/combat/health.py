@@ -5,9 +5,9 @@ from __future__ import annotations
 from delvekit.combat import events
 from delvekit.combat.scene import Scene, who
 from delvekit.dice import Dice
+from delvekit.dice.expression import divide
 from delvekit.model import Actor
 from delvekit.stats import Breakdown, slots
-from delvekit.stats.bearer import divide
 
 
 def modified(scene: Scene, actor: Actor, place: int, amount: int, other: Actor | None) -> int:

@@ -8,9 +8,9 @@ from delvekit.combat import events
 from delvekit.combat.events import Step
 from delvekit.combat.scene import Scene, who
 from delvekit.combat.terms import Terms
+from delvekit.dice.expression import divide
 from delvekit.model import Action, Actor
 from delvekit.stats import MELEE, slots
-from delvekit.stats.bearer import divide
 
 MISS: Final = 0
 HIT: Final = 1

@@ -15,10 +15,10 @@ from delvekit.combat.shares import Share, reckon, reckon_follow_up, resisted
 from delvekit.combat.spoils import steal
 from delvekit.combat.terms import Terms, terms
 from delvekit.dice import Dice, Rolls
+from delvekit.dice.expression import divide
 from delvekit.errors import Refusal
 from delvekit.model import Action, Actor, AppliedEffect, DamagePart, Duration, Effect, spawn
 from delvekit.stats import MELEE, slots
-from delvekit.stats.bearer import divide
 
 
 def why_not(actor: Actor, action: Action) -> Refusal | None:

@@ -1,6 +1,5 @@
 """A game's events in words. The resolver's own are left to `narration`."""
 
-import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
@@ -9,6 +8,7 @@ from delvekit import combat, narration
 from delvekit.game import events as e
 from delvekit.game.plans import Event
 from delvekit.narration import Explanation, LogLine, Row, Span
+from delvekit.narration.data import event_kind
 from delvekit.narration.lines import Piece, Tone, say
 from delvekit.narration.sentences import figure
 from delvekit.narration.words import count
@@ -180,6 +180,6 @@ def event_data(event: Event) -> dict[str, Any]:
     """An event's fields as JSON holds them, with its `kind` and a sentence of `text`."""
     if isinstance(event, combat.Event):
         return narration.event_data(event)
-    kind = re.sub(r"\B(?=[A-Z])", "-", type(event).__name__).lower()
+    kind = event_kind(type(event).__name__)
     text = " ".join(line.text for line in _lines(event))
     return {"kind": kind, "text": text, **narration.to_data(event)}

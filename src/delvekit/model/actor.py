@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Final
 
 from delvekit.dice import Rolls, SeededRolls
+from delvekit.dice.expression import divide
 from delvekit.errors import DelvekitError, Refusal, unknown
 from delvekit.labels import parse_label
 from delvekit.model.action import Action
@@ -16,7 +17,6 @@ from delvekit.model.effect import AppliedEffect, Duration, Effect
 from delvekit.model.explain import explain
 from delvekit.model.item import Inventory, Item, Purse
 from delvekit.stats import Breakdown, RandomSet, Sheet, StatusBonus, Traits, World, slots
-from delvekit.stats.bearer import divide
 from delvekit.stats.gates import whole_words
 
 PARTY: Final = 0

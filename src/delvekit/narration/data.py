@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from delvekit.combat.events import Event
@@ -24,7 +25,13 @@ def to_data(value: object) -> Any:
     raise TypeError(f"A {type(value).__name__} is not plain data")
 
 
+@cache
+def event_kind(class_name: str) -> str:
+    """What JSON and saves call a class of event: AttackRolled is "attack-rolled"."""
+    return re.sub(r"\B(?=[A-Z])", "-", class_name).lower()
+
+
 def event_data(event: Event) -> dict[str, Any]:
     """An event's fields, with its `kind` (such as "attack-rolled") and a sentence of `text`."""
-    kind = re.sub(r"\B(?=[A-Z])", "-", type(event).__name__).lower()
+    kind = event_kind(type(event).__name__)
     return {"kind": kind, "text": tell(event).text, **to_data(event)}

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Final
 
 from delvekit.dice import Formula, Rolls
+from delvekit.dice.expression import divide
 from delvekit.stats import slots
 from delvekit.stats.bonus import FACTOR, FLAT, MULTIPLY, PERCENT, UNIT, Bonus
 from delvekit.stats.breakdown import Breakdown, Line
@@ -221,11 +222,6 @@ class Bearer:
         """An ability's modifier."""
         vocabulary = self.sheet.vocabulary
         return vocabulary.modifier(self.read(vocabulary.place(ability), other))
-
-
-def divide(amount: int, by: int) -> int:
-    """Division that rounds toward zero, as all of the rules do."""
-    return amount // by if amount >= 0 else -(-amount // by)
 
 
 def _whole(total: tuple[int, int, int]) -> int:

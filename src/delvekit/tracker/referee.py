@@ -1,9 +1,8 @@
 """One command being carried out: the board, its dice, and what is said of it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
 from delvekit.combat import Event, Resolver
 from delvekit.combat.events import InitiativeRolled
@@ -11,6 +10,7 @@ from delvekit.dice import Rolls
 from delvekit.labels import Label
 from delvekit.model import Actor, AppliedEffect
 from delvekit.narration import narrate_steps
+from delvekit.narration.data import event_kind
 from delvekit.narration.sentences import tell
 from delvekit.tracker.board import Board
 from delvekit.tracker.hearsay import hearsay
@@ -75,7 +75,7 @@ class Referee:
         """Put into words what the engine has done so far."""
         events, self._events[:] = self._events.copy(), []
         for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
-            self._write(_kind(type(event).__name__), *_words(event), public, topics)
+            self._write(event_kind(type(event).__name__), *_words(event), public, topics)
 
     def _write(
         self, kind: str, text: str, details: tuple[str, ...], public: str, topics: tuple[str, ...]
@@ -92,8 +92,3 @@ def _words(event: Event) -> tuple[str, tuple[str, ...]]:
         rows = (row for span in line.spans if span.why for row in span.why.rows)
         return line.text, (", ".join(f"{row.amount} {row.source}" for row in rows),)
     return line.text, tuple(each.text for each in narrate_steps([event]) if each != line)
-
-
-@cache
-def _kind(name: str) -> str:
-    return re.sub(r"\B(?=[A-Z])", "-", name).lower()
