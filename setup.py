@@ -20,6 +20,12 @@ LEFT_PURE = {
     "model": ("explain", "snapshot"),
     "combat": ("events", "field", "forecast", "previews", "snapshot"),
 }
+# The simulator's loop, and what the tracker runs for every combatant in a round.
+HOT_MODULES = {
+    "lab": ("trials",),
+    "narration": ("drafts",),
+    "tracker": ("board", "combatant", "hearsay", "referee", "turns", "viewing"),
+}
 BUILD = os.environ.get("DELVEKIT_BUILD", "")
 
 if BUILD not in ("", "pure", "compiled"):
@@ -42,7 +48,11 @@ def extensions() -> list[Extension]:
         for path in Path("src/delvekit", package).glob("*.py")
         if path.stem not in ("__init__", *LEFT_PURE.get(package, ()))
     )
-    modules.append("src/delvekit/lab/trials.py")
+    modules += [
+        f"src/delvekit/{package}/{name}.py"
+        for package, names in HOT_MODULES.items()
+        for name in names
+    ]
     # The edges' libraries are absent from a build environment, and are not being compiled.
     leave_the_rest = ["--follow-imports=silent", "--ignore-missing-imports"]
     try:

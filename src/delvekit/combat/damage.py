@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from delvekit.combat import events
 from delvekit.combat.scene import Scene, who
 from delvekit.combat.shares import Share
@@ -11,6 +9,7 @@ from delvekit.dice import Dice
 from delvekit.dice.expression import divide
 from delvekit.model import Actor, WoundResolution
 from delvekit.stats import UNIT, Breakdown
+from delvekit.stats.breakdown import exact
 from delvekit.stats.stacking import line, thrown
 
 
@@ -71,13 +70,17 @@ class Blow:
                 if bonus.dice is not None and bonus.rolled is None:
                     rolled += bonus.dice.roll(scene.rolls)
             return rolled
+        scene.steps.extend(share.might)
+        if share.fixed_extras is not None:
+            scene.steps.append(share.fixed_extras)
+            return 0
         extras = [thrown(bonus, scene.rolls) for bonus in share.extras]
         total = sum(bonus.amount // UNIT for bonus in extras)
-        scene.steps.extend(share.might)
         if extras or share.losers:
             name = "ongoing_damage" if attacker is None else "damage"
             lines = (*(line(bonus) for bonus in extras), *share.losers)
-            scene.note(name, total, Breakdown(name, total, Fraction(0), lines))
+            scene.note(name, total, Breakdown(name, total, exact(0), lines))
+            share.fixed_extras = None if share.extra_dice else scene.steps[-1]
         return total - sum(bonus.amount // UNIT for bonus in share.extras)
 
     def _critical(self, share: Share, amount: int, target: Actor) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from delvekit.stats import Breakdown
@@ -33,7 +33,7 @@ class Step:
     """
 
     cause: str
-    amount: Fraction
+    amount: Fraction = field(hash=False)
     multiplies: bool = False
     breakdown: Breakdown | None = None
 

@@ -8,6 +8,7 @@ from delvekit.dice import Dice
 from delvekit.dice.expression import divide
 from delvekit.model import Actor
 from delvekit.stats import Breakdown, slots
+from delvekit.stats.gates import band
 
 
 def modified(scene: Scene, actor: Actor, place: int, amount: int, other: Actor | None) -> int:
@@ -36,9 +37,7 @@ def suffer(
 def aftermath(scene: Scene, actor: Actor, hp: int, nonlethal: int) -> None:
     """What follows from an actor's losses since it had these HP and this nonlethal damage."""
     effects = actor.effects
-    top, now = actor.max_hp, actor.hp
-    # Gates see no more of HP than whether any are lost, and whether half are.
-    if actor.restless and ((hp < top) != (now < top) or (hp * 2 > top) != (now * 2 > top)):
+    if actor.restless and band(hp, actor.max_hp) != band(actor.hp, actor.max_hp):
         actor.settle()
     died = hp > 0 and actor.hp == 0
     scene.notice(actor, hp > nonlethal or died, effects)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from delvekit.combat import events
 from delvekit.combat.events import Event, Step, WhichEffect, Who
 from delvekit.combat.field import Field
@@ -11,6 +9,7 @@ from delvekit.combat.ledger import Ledger
 from delvekit.dice import Rolls
 from delvekit.model import Actor, AppliedEffect, Effect
 from delvekit.stats import Breakdown
+from delvekit.stats.breakdown import exact
 
 
 class Scene:
@@ -56,13 +55,13 @@ class Scene:
 
     def note(self, cause: str, amount: int, breakdown: Breakdown | None = None) -> None:
         if self.log is not None:
-            self.steps.append(Step(cause, Fraction(amount), False, breakdown))
+            self.steps.append(Step(cause, exact(amount), False, breakdown))
 
     def note_factor(
         self, cause: str, above: int, below: int, breakdown: Breakdown | None = None
     ) -> None:
         if self.log is not None and (above != below or (breakdown is not None and breakdown.lines)):
-            self.steps.append(Step(cause, Fraction(above, below), True, breakdown))
+            self.steps.append(Step(cause, exact(above, below), True, breakdown))
 
     def noted(self) -> tuple[Step, ...]:
         """The steps noted since the last call."""

@@ -26,6 +26,7 @@ class Share:
         # The same again as steps, for a log.
         self.might: tuple[Step, ...] = ()
         self.losers: list[Line] = []  # the DMG bonuses that do not count
+        self.fixed_extras: Step | None = None  # kept once it is told, if they have no dice
         self.wards: tuple[Step, ...] = ()
         self.factors: tuple[Step, ...] = ()
 

@@ -66,6 +66,7 @@ def shake_off(scene: Scene, actor: Actor, applied: AppliedEffect) -> None:
 def pass_turn(scene: Scene, actors: list[Actor], whose: int, clock: str) -> None:
     """The start or end of a turn wears the GM's effects that this actor is the source of."""
     for actor in actors:
-        for applied in [each for each in actor.effects if each.clock == clock]:
-            if applied.until == "rounds" and (applied.source or actor.id) == whose:
+        for applied in actor.effects:
+            timed = (applied.source or actor.id) == whose and applied.clock == clock
+            if timed and applied.until == "rounds":
                 wear(scene, actor, applied)

@@ -13,8 +13,7 @@ from delvekit.game.commands import Command
 from delvekit.game.state import State, belongings, tag
 from delvekit.game.views import Option, OptionKind, Target
 from delvekit.model import Action, Actor
-from delvekit.narration import Explanation, Row, explain
-from delvekit.narration.explanations import explain_needs
+from delvekit.narration import Explanation, Row, explain, why
 from delvekit.narration.secrets import veiled
 from delvekit.narration.sentences import tell
 
@@ -131,7 +130,7 @@ class Options:
         strike = veiled(next(each for each in log if isinstance(each, told.AttackRolled)))
         rows = [Row("", "hits with no roll")]
         if strike.needs is not None:
-            needs = explain_needs(strike)
+            needs = why.needs(strike)
             rows = [Row(needs.value, f"on a roll of {strike.low} to {strike.high}", inner=(needs,))]
         block = veiled(target.explain("block_chance", self.actor))
         if block.value > 0:
@@ -171,6 +170,6 @@ def _try_rows(log: list[told.Event]) -> tuple[Row, ...]:
     return tuple(
         Row(span.text, f"chance to {event.what}", inner=(span.why,))
         for event in _tries(log)
-        for span in tell(veiled(event)).spans
+        for span in tell(veiled(event)).finish().spans
         if span.why
     )

@@ -7,9 +7,10 @@ from typing import Any
 from delvekit import combat, narration
 from delvekit.game import events as e
 from delvekit.game.plans import Event
-from delvekit.narration import Explanation, LogLine, Row, Span
+from delvekit.narration import Explanation, LogLine, Row
 from delvekit.narration.data import event_kind
-from delvekit.narration.lines import Piece, Tone, say
+from delvekit.narration.drafts import Mark, Piece, say
+from delvekit.narration.lines import Tone
 from delvekit.narration.sentences import figure
 from delvekit.narration.words import count
 
@@ -56,10 +57,12 @@ def _experience(event: e.ExperienceGained) -> Piece:
         rows.append(Row(f"×{factor.value}%", "experience factor", inner=(factor,)))
         why = Explanation("Experience", str(share.amount), tuple(rows))
         alike.setdefault(why, []).append(share.name)
-    each: list[Piece] = [
-        [figure(why.value, why), f" for {_and(who)}"] for why, who in alike.items()
-    ]
+    each: list[Piece] = [[_explained(why), f" for {_and(who)}"] for why, who in alike.items()]
     return ["Experience: ", *([piece, "; "] for piece in each[:-1]), each[-1], "."]
+
+
+def _explained(why: Explanation) -> Mark:
+    return figure(why.value, lambda: why)
 
 
 def _foes(event: e.FoesAppeared) -> str:
@@ -167,13 +170,13 @@ def _is_the_resolvers_ending(event: Event) -> bool:
 
 def _lines(event: e.GameEvent) -> list[LogLine]:
     tone, words = _WORDS[type(event)]
-    subject = Span(event.name, "name") if isinstance(event, e.CharacterEvent) else ""
+    subject = Mark(event.name, "name") if isinstance(event, e.CharacterEvent) else ""
     lines = [say(tone, subject, words(event))]
     if isinstance(event, e.FloorEntered):
         lines.append(say("plain", event.description))
     elif isinstance(event, e.CampaignWon):
         lines.append(say("plain", event.ending))
-    return [line for line in lines if line.spans]
+    return [line.finish() for line in lines if line.text]
 
 
 def event_data(event: Event) -> dict[str, Any]:

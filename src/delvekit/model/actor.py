@@ -64,6 +64,16 @@ class Actor(Affected):
 
     def copy(self) -> Actor:
         """A twin, for previews and trials: what happens to one does not touch the other."""
+        twin = self.double()
+        if self.watched:
+            for applied in twin.effects:
+                if applied.watch is not None:
+                    applied.compile(self.ruleset.vocabulary)
+            twin.settle()
+        return twin
+
+    def double(self) -> Actor:
+        """A twin to compare it with or to take its place, which must not be in play beside it."""
         twin = Actor(self.build, self.own_sheet, self.actions, self.traits, self.world)
         twin.id, twin.side, twin.seed, twin.tactic = self.id, self.side, self.seed, self.tactic
         twin.hp, twin.max_hp, twin.pools = self.hp, self.max_hp, self.pools
@@ -79,10 +89,30 @@ class Actor(Affected):
         if self.wallet is not None:
             twin.wallet = Purse(self.wallet.gold)
         if self.effects:
-            twin.effects = [applied.copy(self.ruleset.vocabulary) for applied in self.effects]
-            if self.watched:
-                twin.settle()
+            twin.effects = [applied.copy() for applied in self.effects]
+            twin.watched = self.watched
         return twin
+
+    def is_like(self, twin: Actor) -> bool:
+        """Whether nothing has parted it from its twin but damage, healing and time left on effects.
+
+        It may say no of twins that were changed, and changed back.
+        """
+        if len(self.effects) != len(twin.effects):
+            return False
+        for place, applied in enumerate(self.effects):
+            if not applied.is_like(twin.effects[place]):
+                return False
+        return self._particulars() == twin._particulars()
+
+    def _particulars(self) -> list[object]:
+        return [
+            *(self.build, self.traits, self.id, self.side, self.seed, self.tactic, self.character),
+            *(self.max_hp, self.pools, self.spent, self.experience, self.effects_applied),
+            *(self.remains, self.fled, self.has_stolen),
+            self.wallet and self.wallet.gold,
+            self.belongings and [item.particulars() for item in self.belongings.items],
+        ]
 
     # What it is
 

@@ -202,13 +202,30 @@ class AppliedEffect:
                 gates.append(Gate("Skip", "skip"))
         return replace(bonus, gates=tuple(gates), effect=self.number, secret=not self.visible)
 
-    def copy(self, vocabulary: Vocabulary) -> AppliedEffect:
+    def copy(self) -> AppliedEffect:
+        """A twin that shares its watch, until either is compiled again."""
         twin = AppliedEffect(self.effect, self.number, self.effect.duration)
         twin.until, twin.left, twin.clock = self.until, self.left, self.clock
         twin.counting, twin.source, twin.targets = self.counting, self.source, self.targets
         twin.state, twin.visible, twin.ends_on = self.state, self.visible, self.ends_on
         twin.stacks, twin.rolled, twin.stripped = self.stacks, self.rolled, self.stripped
-        twin.grant, twin.elapsed = self.grant, self.elapsed
-        if self.watch is not None:
-            twin.compile(vocabulary)
+        twin.grant, twin.watch, twin.elapsed = self.grant, self.watch, self.elapsed
         return twin
+
+    def is_like(self, twin: AppliedEffect) -> bool:
+        """Whether nothing that is stored of the two differs, but the time that they have left."""
+        return (
+            self.effect is twin.effect
+            and self.number == twin.number
+            and self.until == twin.until
+            and self.clock == twin.clock
+            and self.counting == twin.counting
+            and self.source == twin.source
+            and self.targets == twin.targets
+            and self.state == twin.state
+            and self.visible == twin.visible
+            and self.ends_on == twin.ends_on
+            and self.stacks == twin.stacks
+            and self.rolled == twin.rolled
+            and self.stripped == twin.stripped
+        )

@@ -55,6 +55,10 @@ class Item:
             and (self.identified, self.cursed) == (other.identified, other.cursed)
         )
 
+    def particulars(self) -> list[object]:
+        """All that a copy has in common with it."""
+        return [self.type, self.random_bonuses, self.count, self.identified, self.cursed]
+
     def copy(self, count: int = 0) -> Item:
         twin = Item(self.type, self.random_bonuses)
         twin.count, twin.identified, twin.cursed = count or self.count, self.identified, self.cursed

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import takewhile
 from typing import TypeVar
 
 from delvekit.combat import events
 from delvekit.combat.events import Event
-from delvekit.narration.lines import LogLine, Piece, Tone, listing, say
+from delvekit.narration.drafts import Draft, Piece, listing, say
+from delvekit.narration.lines import LogLine, Tone
 from delvekit.narration.sentences import damage, hp_left, initiative, name, tell
 
 _Kind = TypeVar("_Kind", bound=Event)
@@ -20,7 +20,7 @@ _TRIES = ("escape", "steal", "soul")
 
 def narrate(happened: Iterable[Event]) -> list[LogLine]:
     """Events as a log. Given together, those of one action share lines and read more briskly."""
-    return list(_lines(deque(filter(_worth_telling, happened))))
+    return [draft.finish() for draft in _lines(deque(filter(_worth_telling, happened)))]
 
 
 def _worth_telling(event: Event) -> bool:
@@ -29,7 +29,7 @@ def _worth_telling(event: Event) -> bool:
     return not isinstance(event, events.WoundsResolved)
 
 
-def _lines(queue: deque[Event]) -> Iterator[LogLine]:
+def _lines(queue: deque[Event]) -> Iterator[Draft]:
     announced: events.Who | None = None  # whose action has a line that its strikes go under
     while queue:
         if isinstance(queue[0], events.InitiativeRolled):
@@ -45,7 +45,7 @@ def _lines(queue: deque[Event]) -> Iterator[LogLine]:
                 queue.popleft()  # Its move was its turn.
             line = tell(event)
             if isinstance(event, events.AttackRolled) and event.actor == announced:
-                line = replace(line, depth=1)
+                line.depth = 1
             elif line.depth == 0:
                 announced = event.actor if isinstance(event, events.Acted) else None
             yield line
@@ -66,13 +66,13 @@ def _goes_without_saying(acted: events.Acted, queue: deque[Event]) -> bool:
     return plain and isinstance(strike, events.AttackRolled) and strike.name == acted.name
 
 
-def _initiative(rolled: list[events.InitiativeRolled]) -> LogLine:
+def _initiative(rolled: list[events.InitiativeRolled]) -> Draft:
     rolled.sort(key=lambda event: -event.total)
     each: list[Piece] = [[name(event.actor), " (", initiative(event), ")"] for event in rolled]
     return say("plain", "Initiative: ", listing(each, ", "), ".")
 
 
-def _damage(queue: deque[Event]) -> LogLine:
+def _damage(queue: deque[Event]) -> Draft:
     """One blow's damage types, with the HP that are left if nothing came between the two."""
     parts = _run_of(queue, events.Wounded)
     # A blow that did nothing has no `Hurt` to part it from the next.

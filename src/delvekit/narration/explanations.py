@@ -120,25 +120,6 @@ def needs_steps(strike: events.AttackRolled) -> tuple[Step, ...]:
     return (*plus, *(Step(step.cause, -step.amount, False, step.breakdown) for step in minus))
 
 
-def explain_needs(strike: events.AttackRolled) -> Explanation:
-    base = [Row(str(strike.base), "base")] if strike.base else []
-    rows = (*base, *map(step_row, needs_steps(strike)))
-    return Explanation(
-        "Roll needed", f"{strike.needs} or {'less' if strike.under else 'more'}", rows
-    )
-
-
-def explain_roll(
-    title: str, value: int, dice: str, roll: int, steps: Iterable[Step] = ()
-) -> Explanation:
-    """A roll, and the steps from it to its result."""
-    random, constant = split_dice(dice)
-    rows = [Row(str(roll - constant), f"rolled on {random}") if random else Row(str(roll), "base")]
-    if random and constant:
-        rows.append(Row(signed(constant), "written with the dice"))
-    return Explanation(title, str(value), (*rows, *map(step_row, steps)))
-
-
 @lru_cache(maxsize=1024)
 def split_dice(dice: str) -> tuple[str, int]:
     """The random part of an event's dice, which may be empty, and the constant added to it."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Tone = Literal["plain", "heading", "hit", "miss", "harm", "heal", "death", "effect", "note"]
+Role = Literal["text", "name", "number", "effect", "outcome"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Span:
     """A run of text. A number may carry `why`, which a page shows when it is clicked."""
 
     text: str
-    role: Literal["text", "name", "number", "effect", "outcome"] = "text"
+    role: Role = "text"
     why: Explanation | None = None
 
     @staticmethod
@@ -79,31 +80,3 @@ class LogLine:
         """The reverse of `to_data`."""
         spans = tuple(map(Span.from_data, data["spans"]))
         return LogLine(data["tone"], spans, data["depth"], data["step"])
-
-
-Piece = str | Span | list["Piece"]
-
-
-def say(tone: Tone, *pieces: Piece, depth: int = 0, step: str = "") -> LogLine:
-    """A line from strings, spans and lists of them. Neighbouring strings become one span."""
-    spans: list[Span] = []
-    waiting = list(reversed(pieces))
-    while waiting:
-        piece = waiting.pop()
-        if isinstance(piece, list):
-            waiting.extend(reversed(piece))
-        elif isinstance(piece, Span):
-            spans.append(piece)
-        elif spans and spans[-1].role == "text":
-            spans[-1] = Span(spans[-1].text + piece)
-        elif piece:
-            spans.append(Span(piece))
-    return LogLine(tone, tuple(spans), depth, step)
-
-
-def listing(pieces: list[Piece], last: str = " and ") -> list[Piece]:
-    """The pieces as "a, b and c"."""
-    joined: list[Piece] = []
-    for place, piece in enumerate(pieces):
-        joined += ["" if place == 0 else last if place == len(pieces) - 1 else ", ", piece]
-    return joined

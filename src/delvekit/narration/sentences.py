@@ -1,12 +1,13 @@
 """One sentence for each kind of event."""
 
-from fractions import Fraction
 from functools import singledispatch
 
 from delvekit.combat import events
-from delvekit.combat.events import Event, Step, WhichEffect, Who
-from delvekit.narration.explanations import explain, explain_needs, explain_roll, step_row
-from delvekit.narration.lines import Explanation, LogLine, Piece, Row, Span, Tone, listing, say
+from delvekit.combat.events import Event, WhichEffect, Who
+from delvekit.narration import why
+from delvekit.narration.drafts import Draft, Mark, Piece, Why, listing, say
+from delvekit.narration.explanations import explain
+from delvekit.narration.lines import Tone
 from delvekit.narration.words import capital, count, duration_text, stat_name
 from delvekit.stats import Breakdown
 
@@ -31,24 +32,29 @@ _ENDINGS = {
 }
 
 
-def name(who: Who) -> Span:
-    return Span(who.name, "name")
+def name(who: Who) -> Mark:
+    return Mark(who.name, "name")
 
 
-def figure(value: object, why: Explanation | Breakdown | None = None) -> Span:
-    return Span(str(value), "number", explain(why) if isinstance(why, Breakdown) else why)
+def figure(value: object, explained: Why | None = None) -> Mark:
+    return Mark(str(value), "number", explained)
 
 
-def outcome(text: str) -> Span:
-    return Span(text, "outcome")
+def reading(value: object, stat: Breakdown | None) -> Mark:
+    """A figure that a stat explains."""
+    return Mark(str(value), "number", None if stat is None else lambda: explain(stat))
 
 
-def _effect(effect: WhichEffect) -> Span:
-    return Span(effect.name, "effect")
+def outcome(text: str) -> Mark:
+    return Mark(text, "outcome")
+
+
+def _effect(effect: WhichEffect) -> Mark:
+    return Mark(effect.name, "effect")
 
 
 @singledispatch
-def tell(event: Event) -> LogLine:
+def tell(event: Event) -> Draft:
     """An event in one line, which stands alone."""
     raise NotImplementedError(f"{type(event).__name__} has no wording")
 
@@ -56,53 +62,51 @@ def tell(event: Event) -> LogLine:
 # The course of a fight
 
 
-def initiative(event: events.InitiativeRolled) -> Span:
-    bonus = Step("initiative", Fraction(event.total - event.roll), breakdown=event.bonus)
-    rows = (Row(str(event.roll), "rolled"), step_row(bonus))
-    return figure(event.total, Explanation("Initiative", str(event.total), rows))
+def initiative(event: events.InitiativeRolled) -> Mark:
+    return figure(event.total, lambda: why.initiative(event))
 
 
 @tell.register
-def _(event: events.InitiativeRolled) -> LogLine:
+def _(event: events.InitiativeRolled) -> Draft:
     return say("plain", name(event.actor), " has initiative ", initiative(event), ".")
 
 
 @tell.register
-def _(event: events.RoundBegan) -> LogLine:
+def _(event: events.RoundBegan) -> Draft:
     return say("heading", f"Round {event.round}")
 
 
 @tell.register
-def _(event: events.TurnLost) -> LogLine:
+def _(event: events.TurnLost) -> Draft:
     lines = [line for line in event.helpless.lines if line.counted and line.amount > 0]
     causes = dict.fromkeys(line.condition or line.source for line in lines)
-    why: list[Piece] = [Span(cause, "effect") for cause in causes]
+    why: list[Piece] = [Mark(cause, "effect") for cause in causes]
     return say("miss", name(event.actor), " cannot act", why and [" (", listing(why), ")"], ".")
 
 
 @tell.register
-def _(event: events.Waited) -> LogLine:
+def _(event: events.Waited) -> Draft:
     return say("miss", name(event.actor), " waits.")
 
 
 @tell.register
-def _(event: events.Swapped) -> LogLine:
+def _(event: events.Swapped) -> Draft:
     return say("plain", name(event.actor), " swaps places with ", name(event.other), ".")
 
 
 @tell.register
-def _(event: events.Moved) -> LogLine:
+def _(event: events.Moved) -> Draft:
     way = f" {event.gait or 'move'}s {count(len(event.path) - 1, 'cell')}."
     return say("note", name(event.actor), way)
 
 
 @tell.register
-def _(event: events.Fled) -> LogLine:
+def _(event: events.Fled) -> Draft:
     return say("plain", name(event.actor), " ", outcome("flees"), ".", step="Escape")
 
 
 @tell.register
-def _(event: events.FightEnded) -> LogLine:
+def _(event: events.FightEnded) -> Draft:
     result = {"party": "The party wins", "foes": "The foes win", "draw": "It is a draw"}
     return say("heading", f"{result[event.winner]} after {count(event.rounds, 'round')}.")
 
@@ -111,7 +115,7 @@ def _(event: events.FightEnded) -> LogLine:
 
 
 @tell.register
-def _(event: events.Acted) -> LogLine:
+def _(event: events.Acted) -> Draft:
     targets = listing([name(target) for target in event.targets])
     deed: list[Piece]
     if event.counter:
@@ -126,7 +130,10 @@ def _(event: events.Acted) -> LogLine:
 
 
 def needs(event: events.AttackRolled) -> list[Piece]:
-    return [figure(event.needs, explain_needs(event)), " or less" if event.under else " or more"]
+    return [
+        figure(event.needs, lambda: why.needs(event)),
+        " or less" if event.under else " or more",
+    ]
 
 
 def thrown(roll: int, discarded: int | None) -> list[Piece]:
@@ -134,7 +141,7 @@ def thrown(roll: int, discarded: int | None) -> list[Piece]:
 
 
 @tell.register
-def _(event: events.AttackRolled) -> LogLine:
+def _(event: events.AttackRolled) -> Draft:
     verb = "critically hits" if event.critical else "hits" if event.hit else "misses"
     if event.actor.name == event.name:  # A trap is its own user.
         return say("hit", name(event.actor), " ", outcome(verb), " ", name(event.target), ".")
@@ -148,64 +155,35 @@ def _(event: events.AttackRolled) -> LogLine:
 
 
 @tell.register
-def _(event: events.ChanceRolled) -> LogLine:
+def _(event: events.ChanceRolled) -> Draft:
     step, passed, failed = CHANCES[event.what]
     result: list[Piece] = [outcome(passed) if event.passed else failed]
     if event.effect is not None:
         result.append(_effect(event.effect))
-    chance = figure(f"{event.chance}%", _explain_chance(event))
+    chance = figure(f"{event.chance}%", lambda: why.chance(event))
     roll: list[Piece] = [] if event.roll is None else ["rolled ", figure(event.roll), " against "]
     tone: Tone = "effect" if event.passed else "miss"
     return say(tone, name(event.actor), " ", result, " (", roll, chance, ").", depth=1, step=step)
 
 
-def _explain_chance(event: events.ChanceRolled) -> Explanation | None:
-    if event.breakdown is None:
-        return None
-    stat = explain(event.breakdown)
-    if event.breakdown.value == event.chance:
-        return stat
-    own = Row(f"{event.breakdown.value:+}", stat_name(event.breakdown.stat), inner=(stat,))
-    rest = Row(str(event.chance - event.breakdown.value), "base")
-    return Explanation("Chance", f"{event.chance}%", (rest, own))
-
-
 @tell.register
-def _(event: events.Checked) -> LogLine:
+def _(event: events.Checked) -> Draft:
     kind = "save" if event.save else "check"
     test = f" {'an' if event.ability[0] in 'aeiou' else 'a'} {event.ability} {kind}"
-    rows = (Row(str(event.roll), "rolled"), *map(step_row, event.steps))
-    why = Explanation(f"{capital(event.ability)} {kind}", str(event.total), rows)
+    total = figure(event.total, lambda: why.total(event))
+    needed = figure(event.needs, lambda: why.total_needed(event))
     return say(
         "plain" if event.passed else "harm",
         [name(event.actor), " ", outcome("passes" if event.passed else "fails"), test],
         [] if event.effect is None else [" against ", _effect(event.effect)],
-        [
-            " (",
-            figure(event.total, why),
-            ", needed ",
-            figure(event.needs, _explain_dc(event)),
-            ").",
-        ],
+        [" (", total, ", needed ", needed, ")."],
         depth=1 if event.save else 0,
         step=capital(kind),
     )
 
 
-def _explain_dc(event: events.Checked) -> Explanation | None:
-    if event.challenge is None:
-        return None
-    ability = "for a prime ability" if event.prime else "for an ability that is not prime"
-    base = Row(str(event.needs - event.challenge), ability)
-    rows = (base, Row(f"{event.challenge:+}", "challenge level"))
-    return Explanation("Total needed", str(event.needs), rows)
-
-
-def wounds(event: events.Wounded) -> Span:
-    title = f"{capital(event.type)} wounds"
-    return figure(
-        event.wounds, explain_roll(title, event.wounds, event.dice, event.roll, event.steps)
-    )
+def wounds(event: events.Wounded) -> Mark:
+    return figure(event.wounds, lambda: why.wounds(event))
 
 
 def damage(parts: list[events.Wounded]) -> list[Piece]:
@@ -227,7 +205,7 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
         if step.cause == "ongoing_damage" and step.breakdown
         for line in step.breakdown.lines
     )
-    causes: list[Piece] = [Span(source, "effect") for source in sources]
+    causes: list[Piece] = [Mark(source, "effect") for source in sources]
     origin = causes and [" from ", listing(causes)]
     if all(part.wounds < 0 for part in telling):
         return [
@@ -240,12 +218,12 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
 
 
 @tell.register
-def _(event: events.Wounded) -> LogLine:
+def _(event: events.Wounded) -> Draft:
     return say("harm" if event.wounds > 0 else "miss", damage([event]), ".", depth=1, step="Damage")
 
 
 @tell.register
-def _(event: events.WoundsResolved) -> LogLine:
+def _(event: events.WoundsResolved) -> Draft:
     these = count(event.wounds, f"{event.type} wound")
     free = f"The {these} {'costs' if event.wounds == 1 else 'cost'} no HP"
     if event.times == 0:
@@ -264,14 +242,8 @@ def hp_left(event: events.Hurt | events.Healed) -> str:
 
 
 @tell.register
-def _(event: events.Hurt) -> LogLine:
-    rows = [Row(str(event.wounds), "wounds")]
-    if event.modifier is not None:
-        rows.append(Row(f"×{event.modifier.value}%", "HP loss", inner=(explain(event.modifier),)))
-    if event.absorbed:
-        rows.append(Row(str(-event.absorbed), "taken by temporary HP"))
-    lost = event.amount - event.absorbed
-    amount = figure(lost, Explanation("HP lost", str(lost), tuple(rows)) if rows[1:] else None)
+def _(event: events.Hurt) -> Draft:
+    amount = figure(event.amount - event.absorbed, lambda: why.hp_lost(event))
     loss: list[Piece] = [" loses ", amount, f" HP, and has {event.hp} of {event.max_hp} left"]
     if event.nonlethal:
         loss = [" takes ", amount, " nonlethal damage", hp_left(event)]
@@ -280,21 +252,18 @@ def _(event: events.Hurt) -> LogLine:
 
 
 @tell.register
-def _(event: events.Healed) -> LogLine:
-    why = explain_roll("Healing", event.amount, event.dice, event.roll, event.steps)
-    if event.gained != event.amount:
-        spare = Row(str(event.gained - event.amount), "that there was no room for")
-        why = Explanation(why.title, str(event.gained), (*why.rows, spare))
-    gain: list[Piece] = [" regains ", figure(event.gained, why), " HP", hp_left(event)]
+def _(event: events.Healed) -> Draft:
+    gained = figure(event.gained, lambda: why.healing(event))
+    gain: list[Piece] = [" regains ", gained, " HP", hp_left(event)]
     return say("heal", name(event.target), gain, ".", depth=1, step="Healing")
 
 
 @tell.register
-def _(event: events.PoolChanged) -> LogLine:
+def _(event: events.PoolChanged) -> Draft:
     verb = "spends" if event.cause == "cost" else "regains" if event.cause == "restore" else "loses"
     return say(
         "heal" if event.cause == "restore" else "note" if event.cause == "cost" else "harm",
-        [name(event.actor), f" {verb} ", figure(abs(event.change), event.modifier)],
+        [name(event.actor), f" {verb} ", reading(abs(event.change), event.modifier)],
         f" {stat_name(event.pool)}, and has {event.value}.",
         depth=1,
         step="Cost" if event.cause == "cost" else "Effect",
@@ -302,33 +271,33 @@ def _(event: events.PoolChanged) -> LogLine:
 
 
 @tell.register
-def _(event: events.Fell) -> LogLine:
+def _(event: events.Fell) -> Draft:
     fate = outcome("is knocked out" if event.knocked_out else "falls")
     return say("death", name(event.actor), " ", fate, ".", depth=1, step="Wounds")
 
 
 @tell.register
-def _(event: events.RevivalTried) -> LogLine:
+def _(event: events.RevivalTried) -> Draft:
     fates = {"alive": "lives again", "ashes": "crumbles to ashes", "lost": "is lost for ever"}
     tone: Tone = "heal" if event.life == "alive" else "death"
     return say(tone, name(event.actor), " ", outcome(fates[event.life]), ".", depth=1, step="Soul")
 
 
 @tell.register
-def _(event: events.PermanentlyWounded) -> LogLine:
+def _(event: events.PermanentlyWounded) -> Draft:
     text = f" suffers {count(event.count, 'permanent wound')}: max HP is now {event.max_hp}."
     return say("harm", name(event.actor), text, depth=1, step="Wounds")
 
 
 @tell.register
-def _(event: events.Stole) -> LogLine:
+def _(event: events.Stole) -> Draft:
     loot = event.item or (f"{event.gold} gold" if event.gold else "nothing")
     deed: list[Piece] = [" steals ", outcome(loot), " from ", name(event.target)]
     return say("effect", name(event.actor), deed, ".", depth=1, step="Steal")
 
 
 @tell.register
-def _(event: events.Recharged) -> LogLine:
+def _(event: events.Recharged) -> Draft:
     return say("note", name(event.actor), f" can use {event.name} again (rolled {event.roll}).")
 
 
@@ -336,7 +305,7 @@ def _(event: events.Recharged) -> LogLine:
 
 
 @tell.register
-def _(event: events.EffectApplied) -> LogLine:
+def _(event: events.EffectApplied) -> Draft:
     return say(
         "effect",
         [name(event.target), " now has " if event.repeat else " gains ", _effect(event.effect)],
@@ -351,19 +320,19 @@ def _(event: events.EffectApplied) -> LogLine:
 
 
 @tell.register
-def _(event: events.EffectResisted) -> LogLine:
+def _(event: events.EffectResisted) -> Draft:
     effect = _effect(event.effect)
     return say("miss", name(event.target), " is immune to ", effect, ".", depth=1, step="Effect")
 
 
 @tell.register
-def _(event: events.EffectEnded) -> LogLine:
+def _(event: events.EffectEnded) -> Draft:
     ending = f" {_ENDINGS[event.cause]}."
     effect = _effect(event.effect)
     return say("note", effect, " on ", name(event.target), ending, depth=1, step="Effect")
 
 
 @tell.register
-def _(event: events.EffectSkipped) -> LogLine:
+def _(event: events.EffectSkipped) -> Draft:
     effect, ending = _effect(event.effect), " was skipped, and is on again."
     return say("note", effect, " on ", name(event.target), ending, depth=1, step="Effect")

@@ -1,11 +1,12 @@
 """An attack told step by step, with all of its arithmetic in the open."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from delvekit.combat import events
 from delvekit.combat.events import Event, Step
+from delvekit.narration.drafts import Draft, Piece, say
 from delvekit.narration.explanations import (
     SWITCHES,
     amount_text,
@@ -17,11 +18,14 @@ from delvekit.narration.explanations import (
     step_name,
     why_not,
 )
-from delvekit.narration.lines import LogLine, Piece, Tone, say
-from delvekit.narration.sentences import figure, name, needs, outcome, tell, thrown, wounds
+from delvekit.narration.lines import LogLine, Tone
+from delvekit.narration.sentences import name, needs, outcome, reading, tell, thrown, wounds
 from delvekit.narration.words import capital, number
 from delvekit.stats import Breakdown
 
+REMEMBERED_SUMS = 1024
+
+_ANYONE = events.Who(0, "")
 _STOPS = ", but damage stops at 0"
 
 
@@ -31,26 +35,41 @@ def narrate_steps(happened: Iterable[Event]) -> list[LogLine]:
     acted = None
     for event in happened:
         acted = event if isinstance(event, events.Acted) else acted
-        lines += _lines(event, acted)
+        if isinstance(event, events.AttackRolled | events.Wounded):  # The working says it all.
+            step = "Damage" if isinstance(event, events.Wounded) else "To hit"
+        else:
+            lines.append(tell(event).finish())
+            step = lines[-1].step
+        lines += [Draft(each.tone, each.pieces, 1, step).finish() for each in working(event, acted)]
     return lines
 
 
-def _lines(event: Event, acted: events.Acted | None) -> list[LogLine]:
-    match event:
-        case events.AttackRolled():
-            announced = acted and (acted.name, acted.targets) == (event.name, (event.target,))
-            return _under("To hit", _strike(event, bool(announced)))
-        case events.Wounded():
-            return _under("Damage", [_damage(event), *_notes(event.steps)])
-    line = tell(event)
-    return [line, *_under(line.step, _working(event))]
+def working_text(event: Event) -> tuple[str, ...]:
+    """`working` as plain text. Sums that come up turn after turn are worded once."""
+    if isinstance(event, events.Wounded):
+        return _wounding(event.type, event.dice, event.roll, event.steps, event.wounds)
+    if isinstance(event, events.Healed):
+        return _healing(event.dice, event.roll, event.steps, event.amount)
+    return _texts(event)
 
 
-def _under(step: str, lines: Iterable[LogLine]) -> list[LogLine]:
-    return [replace(line, depth=1, step=step) for line in lines]
+@lru_cache(maxsize=REMEMBERED_SUMS)
+def _wounding(
+    type: str, dice: str, roll: int, steps: tuple[Step, ...], wounds: int
+) -> tuple[str, ...]:
+    return _texts(events.Wounded(None, _ANYONE, type, dice, roll, steps, wounds))
 
 
-def _strike(event: events.AttackRolled, announced: bool) -> Iterator[LogLine]:
+@lru_cache(maxsize=REMEMBERED_SUMS)
+def _healing(dice: str, roll: int, steps: tuple[Step, ...], amount: int) -> tuple[str, ...]:
+    return _texts(events.Healed(_ANYONE, amount, 0, 0, 0, dice, roll, steps))
+
+
+def _texts(event: Event) -> tuple[str, ...]:
+    return tuple([each.text for each in working(event)])
+
+
+def _strike(event: events.AttackRolled, announced: bool) -> Iterator[Draft]:
     if event.roll is None:
         yield say(
             "hit", event.name, " ", outcome("hits"), " ", name(event.target), " with no roll."
@@ -70,30 +89,36 @@ def _strike(event: events.AttackRolled, announced: bool) -> Iterator[LogLine]:
     yield say(tone, name(event.actor), " rolls ", roll, ": ", outcome(result), always, ".")
 
 
-def _damage(event: events.Wounded) -> LogLine:
+def _damage(event: events.Wounded) -> Draft:
     what = capital(event.type) + (f" {event.dice}" if split_dice(event.dice)[0] else "")
-    working = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
+    terms = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
     exact = _result(event.roll, event.steps)
-    equals = ": " if working[-1] == _STOPS else " = "
+    equals = ": " if terms[-1] == _STOPS else " = "
     if exact != event.wounds:
         equals = f" = {number(exact)}, rounded to "
     noun = " wound" if event.wounds == 1 else " wounds"
     heals = ", which heals" if event.wounds < 0 else ""
     tone: Tone = "harm" if event.wounds > 0 else "miss"
-    return say(tone, what, ": ", working, equals, wounds(event), noun, heals, ".")
+    return say(tone, what, ": ", terms, equals, wounds(event), noun, heals, ".")
 
 
-def _working(event: Event) -> Iterator[LogLine]:
+def working(event: Event, acted: events.Acted | None = None) -> Iterator[Draft]:
     """The arithmetic that an event's own sentence leaves out."""
     match event:
+        case events.AttackRolled():
+            announced = acted and (acted.name, acted.targets) == (event.name, (event.target,))
+            yield from _strike(event, bool(announced))
+        case events.Wounded():
+            yield _damage(event)
+            yield from _notes(event.steps)
         case events.Checked():
             other = (
                 ""
                 if event.discarded is None
                 else f" (the other die, {event.discarded}, is dropped)"
             )
-            working = _sum(f"Rolled {event.roll}{other}", event.roll, event.steps)
-            yield say("note", working, f" = {event.total}")
+            terms = _sum(f"Rolled {event.roll}{other}", event.roll, event.steps)
+            yield say("note", terms, f" = {event.total}")
             if event.challenge is not None:
                 base = f"{event.needs - event.challenge} ({'' if event.prime else 'not '}prime)"
                 yield say(
@@ -101,10 +126,8 @@ def _working(event: Event) -> Iterator[LogLine]:
                 )
             yield from _notes(event.steps)
         case events.Healed() if event.steps or split_dice(event.dice)[0]:
-            working = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
-            yield say(
-                "note", f"{event.dice}: " if event.dice else "", working, f" = {event.amount}"
-            )
+            terms = _sum(_roll(event.dice, event.roll), event.roll, event.steps)
+            yield say("note", f"{event.dice}: " if event.dice else "", terms, f" = {event.amount}")
             yield from _notes(event.steps)
         case events.Hurt(modifier=Breakdown() as modifier):
             yield say("note", f"{event.wounds} × {modifier.value}% HP loss = {event.amount}")
@@ -160,16 +183,16 @@ def _term(step: Step, *, leading: bool) -> list[Piece]:
         sign, size = " - ", f"({step.breakdown.value})"  # A defence below 0 helps the attacker.
     if leading:
         sign = sign.strip(" +")
-    return [sign, figure(size, step.breakdown), " ", step_name(step)]
+    return [sign, reading(size, step.breakdown), " ", step_name(step)]
 
 
-def _notes(steps: Iterable[Step]) -> Iterator[LogLine]:
+def _notes(steps: Iterable[Step]) -> Iterator[Draft]:
     for step in steps:
         if step.breakdown is not None:
             yield from _note(step.breakdown)
 
 
-def _note(breakdown: Breakdown) -> Iterator[LogLine]:
+def _note(breakdown: Breakdown) -> Iterator[Draft]:
     """A stat's own sum, unless it is only its base, and the bonuses that did not count."""
     stat = role_name(breakdown.stat)
     counted = [line for line in in_order(breakdown.lines) if line.counted]

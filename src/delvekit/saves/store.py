@@ -17,6 +17,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from delvekit.errors import DelvekitError, Refusal
 
 Parts = dict[str, Any]
@@ -33,6 +35,11 @@ CREATE TABLE events (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE receipts (
     id TEXT PRIMARY KEY, digest TEXT NOT NULL, since INTEGER NOT NULL, last INTEGER NOT NULL
 ) WITHOUT ROWID;
+"""
+
+_PUT = """
+INSERT INTO parts VALUES (?, ?, ?)
+ON CONFLICT (name) DO UPDATE SET json = excluded.json, crc = excluded.crc
 """
 
 _CAUSES = {
@@ -190,7 +197,7 @@ class Store:
             self._write(changed)
             db.executemany("INSERT INTO events VALUES (?, ?)", rows)
             if command_id is not None:
-                row = (_dump(command_id), _digest(command), receipt.since, receipt.last)
+                row = (json.dumps(command_id), _digest(command), receipt.since, receipt.last)
                 db.execute("INSERT INTO receipts VALUES (?, ?, ?, ?)", row)
         for name, text in changed.items():
             if text is None:
@@ -207,7 +214,7 @@ class Store:
             return None
         with _faults(self.path):
             query = "SELECT digest, since, last FROM receipts WHERE id = ?"
-            row = self._db.execute(query, (_dump(command_id),)).fetchone()
+            row = self._db.execute(query, (json.dumps(command_id),)).fetchone()
         if row is None:
             return None
         if row[0] != _digest(command):
@@ -283,12 +290,10 @@ class Store:
         raise SaveError(self.path, "save-damaged")
 
     def _write(self, parts: Mapping[str, str | None]) -> None:
-        for name, text in parts.items():
-            if text is None:
-                self._db.execute("DELETE FROM parts WHERE name = ?", (name,))
-            else:
-                row = (name, text, _checksum(name, text))
-                self._db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", row)
+        gone = [(name,) for name, text in parts.items() if text is None]
+        rows = [(name, text, _checksum(name, text)) for name, text in parts.items() if text]
+        self._db.executemany("DELETE FROM parts WHERE name = ?", gone)
+        self._db.executemany(_PUT, rows)
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
@@ -328,7 +333,11 @@ def _faults(path: Path) -> Iterator[None]:
         raise SaveError(path, _SYSTEM_FAULTS.get(error.errno or 0, "disk-error")) from error
 
 
-_dump = json.JSONEncoder(separators=(",", ":")).encode
+def _dump(data: Any) -> str:
+    try:
+        return to_json(data).decode()  # Several times as fast as `json`, on many small things.
+    except PydanticSerializationError:  # Half of a surrogate pair has no UTF-8, only an escape.
+        return json.dumps(data, separators=(",", ":"))
 
 
 def _checksum(name: object, text: object) -> int:

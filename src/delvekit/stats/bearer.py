@@ -11,7 +11,7 @@ from delvekit.dice import Formula, Rolls
 from delvekit.dice.expression import divide
 from delvekit.stats import slots
 from delvekit.stats.bonus import FACTOR, FLAT, MULTIPLY, PERCENT, UNIT, Bonus
-from delvekit.stats.breakdown import Breakdown, Line
+from delvekit.stats.breakdown import Breakdown, Line, exact
 from delvekit.stats.gates import whole_words
 from delvekit.stats.sheet import Sheet, Stack
 from delvekit.stats.stacking import applies, thrown
@@ -114,7 +114,7 @@ class Bearer:
             stat=stack.stat.name,
             value=value,
             base=(
-                Fraction(stack.flat_base, UNIT)
+                exact(stack.flat_base, UNIT)
                 if formula is None
                 else self._evaluate(formula, other, words)
             ),

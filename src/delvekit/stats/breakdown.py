@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1024)
+def exact(above: int, below: int = 1) -> Fraction:
+    """Fractions are slow to make, compare and hash. So they are shared, and left out of hashes."""
+    return Fraction(above, below)
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class Line:
 
     source: str
     operation: str  # "flat", "percent", "multiply", "factor" or "after"
-    amount: Fraction  # with `rolled` included
+    amount: Fraction = field(hash=False)  # with `rolled` included
     type: str = ""
     dice: str = ""
     rolled: int | None = None  # None where the dice were not thrown, as on a sheet
@@ -42,7 +49,7 @@ class Breakdown:
 
     stat: str
     value: int
-    base: Fraction
+    base: Fraction = field(hash=False)
     lines: tuple[Line, ...] = ()
     formula: str = ""  # what gave the base
     inputs: tuple[Breakdown, ...] = ()  # the stats that the formula read

@@ -21,6 +21,11 @@ def whole_words(text: str) -> str:
     return f" {' '.join(_WORD.findall(text.casefold()))} "
 
 
+def band(hp: int, max_hp: int) -> int:
+    """HEALTHY, WOUNDED or BLOODIED: all that a gate can see of hit points."""
+    return HEALTHY if hp >= max_hp else WOUNDED if hp * 2 > max_hp else BLOODIED
+
+
 class Gate:
     """A test that never passes; its subclasses may. `text` is how a breakdown names it."""
 

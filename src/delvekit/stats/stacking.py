@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from delvekit.dice import Rolls
 from delvekit.stats.bonus import FACTOR, FLAT, OPERATIONS, UNIT, Bonus
-from delvekit.stats.breakdown import Line
+from delvekit.stats.breakdown import Line, exact
 from delvekit.stats.gates import Watch
 
 if TYPE_CHECKING:
@@ -122,7 +121,7 @@ def line(bonus: Bonus, cause: str = "", detail: str = "") -> Line:
     return Line(
         source=bonus.source,
         operation=OPERATIONS[bonus.operation],
-        amount=Fraction(bonus.amount, UNIT),
+        amount=exact(bonus.amount, UNIT),
         # A condition keeps from stacking by being a bonus type of its own.
         type="" if bonus.conditions else bonus.type,
         dice="" if bonus.dice is None else str(bonus.dice),

@@ -1,49 +1,19 @@
 """All that an undo restores, as live objects and as named parts of JSON."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from delvekit.errors import Refusal
-from delvekit.model import Actor, AppliedEffect, dump_actor, load_actor
 from delvekit.packs import Pack
-from delvekit.tracker.commands import Faction, Sheet
+from delvekit.tracker.combatant import HEALTH, KINDS, MAIN, ROUNDS, Combatant, Parts
 from delvekit.tracker.order import Order
-from delvekit.tracker.sheets import creature_of
 from delvekit.tracker.views import Preset
-
-Parts = dict[str, Any]  # None stands for a part that is absent.
-
-COMBATANT = "combatant/"
-# The rounds left on a combatant's effects, by number. These overrule the ones in its own part, so
-# that a turn which wears many effects need not store all of their bearers again.
-ROUNDS = "rounds/"
 
 NAMELESS = "someone who has left"
 
-
-@dataclass
-class Combatant:
-    actor: Actor
-    faction: Faction
-    hidden: bool
-    sheet: Sheet | None = None  # for one that is in no pack
-
-    def copy(self) -> "Combatant":
-        return replace(self, actor=self.actor.copy())
-
-    def to_data(self) -> Parts:
-        data = {"actor": dump_actor(self.actor), "faction": self.faction, "hidden": self.hidden}
-        if self.sheet is not None:
-            data["sheet"] = self.sheet.model_dump(mode="json", exclude_defaults=True)
-        return data
-
-    @staticmethod
-    def from_data(data: Parts, pack: Pack) -> "Combatant":
-        sheet = Sheet.model_validate(data["sheet"]) if "sheet" in data else None
-        creature = None if sheet is None else creature_of(sheet, pack)
-        actor = load_actor(data["actor"], pack.ruleset, creature=creature)
-        return Combatant(actor, data["faction"], data["hidden"], sheet)
+# Combatants as their main parts were written. They are never in play, and so never change.
+Doubles = dict[int, Combatant]
 
 
 @dataclass
@@ -71,9 +41,10 @@ class Board:
         self.notes = Notes()
         self.presets: tuple[Preset, ...] = ()
         self._kept_presets: tuple[Preset, ...] = ()
-        self._untouched: dict[int, Combatant | None] = {}
-        self._counted: set[int] = set()
-        own = ("order", "notes", "presets", COMBATANT, ROUNDS)
+        self.doubles: Doubles = {}
+        self._touched: set[int] = set()
+        self._outgrown: set[int] = set()  # those of them who are no longer like their doubles
+        own = ("order", "notes", "presets", *KINDS)
         self.restore({name: part for name, part in parts.items() if name.startswith(own)}, {})
         self.parts = {**self._small_parts(), **self.parts}
 
@@ -95,23 +66,12 @@ class Board:
     def touch(self, id: int | None) -> Combatant:
         """A combatant to change."""
         combatant = self.get(id)
-        if combatant.actor.id not in self._untouched:
-            self._untouched[combatant.actor.id] = combatant
-            combatant = self.combatants[combatant.actor.id] = combatant.copy()
+        self._touched.add(combatant.actor.id)
         return combatant
-
-    def count_down(self, id: int) -> Combatant:
-        """A combatant to change in one way only: effects may lose rounds, but not their last."""
-        self._counted.add(id)
-        return self.combatants[id]
-
-    def rounds(self, id: int) -> Mapping[str, int]:
-        """The rounds left on a combatant's effects, as last accepted."""
-        return self.parts.get(f"{ROUNDS}{id}") or {}
 
     def admit(self, combatant: Combatant) -> int:
         id = combatant.actor.id = self.notes.last_combatant = self.notes.last_combatant + 1
-        self._untouched[id] = None
+        self._touched.add(id)
         self.combatants[id] = combatant
         return id
 
@@ -130,69 +90,62 @@ class Board:
         parts = self._small_parts()
         if self.presets is not self._kept_presets:
             parts["presets"] = [asdict(preset) for preset in self.presets]
-        for id in self._untouched:
+        for id in self._touched:
             combatant = self.combatants.get(id)
-            parts[f"{COMBATANT}{id}"] = combatant and combatant.to_data()
-        for id in self._counted.union(self._untouched):
-            rounds = {str(each.number): each.left for each in self._effects(id) if each.left}
-            parts[f"{ROUNDS}{id}"] = rounds or None
+            parts[f"{HEALTH}{id}"] = combatant and combatant.health()
+            parts[f"{ROUNDS}{id}"] = combatant and combatant.rounds()
+            if not (combatant and id in self.doubles and combatant.is_like(self.doubles[id])):
+                self._outgrown.add(id)
+                parts[f"{MAIN}{id}"] = combatant and combatant.main()
         return {name: part for name, part in parts.items() if part != self.parts.get(name)}
 
-    def accept(self, changes: Parts) -> dict[int, Combatant | None]:
-        """Make the changes final, and hand over the combatants as they were before them."""
+    def accept(self, changes: Parts) -> Doubles:
+        """Make the changes final, and hand over the doubles that they outdate."""
         for name, part in changes.items():
             if part is None:
                 del self.parts[name]
             else:
                 self.parts[name] = part
         self._kept_presets = self.presets
-        before, self._untouched, self._counted = self._untouched, {}, set()
-        return before
+        outdated = {id: self.doubles.pop(id) for id in self._outgrown & self.doubles.keys()}
+        for id in self._outgrown & self.combatants.keys():
+            self.doubles[id] = self.combatants[id].double()
+        self._touched, self._outgrown = set(), set()
+        return outdated
 
     def abandon(self) -> None:
         """Go back to the parts last accepted."""
-        self._place(self._untouched)
-        self._read_rounds(self._counted)
-        self._untouched, self._counted, self.presets = {}, set(), self._kept_presets
+        for id in self._touched:
+            self._place(id, self.doubles.get(id), self.parts)
+        self._touched, self._outgrown, self.presets = set(), set(), self._kept_presets
         self._read_small_parts()
 
-    def restore(
-        self, parts: Parts, live: Mapping[int, Combatant | None]
-    ) -> dict[int, Combatant | None]:
-        """Put these parts in place, and hand over the combatants that they displace.
+    def restore(self, parts: Parts, doubles: Doubles) -> Doubles:
+        """Put these parts in place, and hand over the doubles that they outdate.
 
-        Those in `live` need not be rebuilt. If one cannot be, nothing changes.
+        Those with `doubles` need not be rebuilt. If one cannot be, nothing changes.
         """
+        state = self.parts | parts
         incoming: dict[int, Combatant | None] = {}
-        for name, part in parts.items():
-            if name.startswith(COMBATANT):
-                id = int(name.removeprefix(COMBATANT))
-                incoming[id] = live.get(id) or (part and Combatant.from_data(part, self.pack))
+        for id in {int(name.partition("/")[2]) for name in parts if name.startswith(KINDS)}:
+            main = f"{MAIN}{id}"
+            incoming[id] = (doubles if main in parts else self.doubles).get(id)
+            if incoming[id] is None and state[main] is not None:
+                incoming[id] = Combatant.from_parts(state, id, self.pack)
         if "presets" in parts:
             self.presets = tuple(Preset(**preset) for preset in parts["presets"] or ())
-        displaced = {id: self.combatants.get(id) for id in incoming}
-        self._place(incoming)
-        self.accept(parts)
-        counted = (int(name.removeprefix(ROUNDS)) for name in parts if name.startswith(ROUNDS))
-        self._read_rounds({*incoming, *counted})
+        for id, double in incoming.items():
+            self._place(id, double, state)
+        self._outgrown = {id for id in incoming if f"{MAIN}{id}" in parts}
+        outdated = self.accept(parts)
         self._read_small_parts()
-        return displaced
+        return outdated
 
-    def _place(self, combatants: Mapping[int, Combatant | None]) -> None:
-        for id, combatant in combatants.items():
-            if combatant is None:
-                self.combatants.pop(id, None)
-            else:
-                self.combatants[id] = combatant
-
-    def _effects(self, id: int) -> list[AppliedEffect]:
-        return self.combatants[id].actor.effects if id in self.combatants else []
-
-    def _read_rounds(self, ids: Iterable[int]) -> None:
-        for id in ids:
-            rounds = self.rounds(id)
-            for applied in self._effects(id):
-                applied.left = rounds.get(str(applied.number), applied.left)
+    def _place(self, id: int, double: Combatant | None, parts: Parts) -> None:
+        if double is None:
+            self.combatants.pop(id, None)
+        else:
+            self.combatants[id] = double.as_in(parts)
 
     def _small_parts(self) -> Parts:
         return {"order": self.order.to_data(), "notes": asdict(self.notes)}

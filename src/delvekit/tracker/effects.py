@@ -8,7 +8,8 @@ from delvekit.errors import DelvekitError, LimitError, Refusal
 from delvekit.labels import Label, parse_label
 from delvekit.model import Actor, AppliedEffect, Duration, Effect
 from delvekit.tracker import commands
-from delvekit.tracker.board import Board, Combatant
+from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import Combatant
 from delvekit.tracker.commands import MAX_EFFECTS, MAX_PRESETS, Expiry, ListedEffect, Targets
 from delvekit.tracker.log import topic
 from delvekit.tracker.referee import Referee

@@ -4,7 +4,7 @@ They get outcomes and never sums, since a total that does not add up shows a hid
 surely as its name would. An event that is not listed here is not told at all.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from delvekit.combat import Event, events
 from delvekit.combat.events import Step, WhichEffect, Who
@@ -15,8 +15,9 @@ _Told = tuple[str, tuple[Who, ...], WhichEffect | None]
 _NOTHING: _Told = ("", (), None)
 
 
-def hearsay(happened: Iterable[Event], board: Board) -> Iterator[tuple[str, tuple[str, ...]]]:
+def hearsay(happened: Iterable[Event], board: Board) -> list[tuple[str, tuple[str, ...]]]:
     """For each event, the players' line or nothing, and the topics of that line."""
+    heard = []
     secret_wound = False
     attacker: tuple[Who, ...] = ()
     for event in happened:
@@ -27,14 +28,15 @@ def hearsay(happened: Iterable[Event], board: Board) -> Iterator[tuple[str, tupl
             people += attacker  # A block shows that somebody struck.
         elif isinstance(event, events.Wounded) and event.wounds:
             secret_wound = not event.dice and event.actor is None and _secret(event.steps)
-        if isinstance(event, events.Hurt | events.Healed) and secret_wound:
+        if secret_wound and isinstance(event, events.Hurt | events.Healed):
             text, secret_wound = "", False
         if any(board.get(each.id).hidden for each in people) or (effect and effect.secret):
             text = ""
         topics = [topic(each.id) for each in people]
         if effect is not None and effect.number:
             topics.append(topic(people[0].id, effect.number))
-        yield text, tuple(topics)
+        heard.append((text, tuple(topics)))
+    return heard
 
 
 def _secret(steps: Iterable[Step]) -> bool:
@@ -47,24 +49,25 @@ def _secret(steps: Iterable[Step]) -> bool:
     )
 
 
-def _told(event: Event, board: Board) -> _Told:
-    def rolled(who: Who, roll: int | None) -> str:
-        own = roll is not None and board.get(who.id).faction == "friend"
-        return f" (rolled {roll})" if own else ""
+def _rolled(board: Board, who: Who, roll: int | None) -> str:
+    own = roll is not None and board.get(who.id).faction == "friend"
+    return f" (rolled {roll})" if own else ""
 
+
+def _told(event: Event, board: Board) -> _Told:
     told = _NOTHING
     match event:
         case events.Acted(actor=who, hostile=False):
             told = f"{who.name} uses {event.name}.", (who,), None
         case events.AttackRolled(actor=who, target=target):
             text = f"{who.name} {'hits' if event.hit else 'misses'} {target.name} with {event.name}"
-            told = f"{text}{rolled(who, event.roll)}.", (who, target), None
+            told = f"{text}{_rolled(board, who, event.roll)}.", (who, target), None
         case events.ChanceRolled(actor=who, what="block", passed=True):
             told = f"{who.name} blocks.", (who,), None
         case events.Checked(actor=who):
             test = f"the {event.ability} {'save' if event.save else 'check'}"
             text = f"{who.name} {'passes' if event.passed else 'fails'} {test}"
-            told = f"{text}{rolled(who, event.roll)}.", (who,), event.effect
+            told = f"{text}{_rolled(board, who, event.roll)}.", (who,), event.effect
         case events.Hurt(target=who) if event.amount:
             damage = "nonlethal damage" if event.nonlethal else "damage"
             told = f"{who.name} takes {event.amount} {damage}.", (who,), None

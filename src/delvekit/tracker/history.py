@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from delvekit.tracker.board import Combatant, Parts
+from delvekit.tracker.board import Doubles
+from delvekit.tracker.combatant import Parts
 
 MAX_UNDO = 500
 
@@ -15,7 +16,7 @@ class Step:
     number: int
     summary: str
     parts: Parts
-    live: dict[int, Combatant | None] = field(default_factory=dict)  # saves rebuilding them
+    doubles: Doubles = field(default_factory=dict)  # saves rebuilding them
 
     def stored(self) -> Parts:
         return {f"{STEP}{self.number}": {"summary": self.summary, "parts": self.parts}}

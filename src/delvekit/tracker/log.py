@@ -1,14 +1,12 @@
 """The GM's log and the players', which are written together and numbered apart."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from delvekit.tracker.views import Event
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One happening, as each audience is told it."""
 
     round: int
@@ -21,12 +19,18 @@ class Entry:
     step: int = 0  # the command that it is part of, or that it undoes or redoes
 
     def to_data(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        """Without what is empty, since a round may write hundreds."""
+        data = {"round": self.round, "kind": self.kind, "text": self.text, "step": self.step}
+        if self.details:
+            data["details"] = self.details
+        if self.public:
+            data.update(public=self.public, public_round=self.public_round, topics=self.topics)
+        return data
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         entry = cls(**data)
-        return replace(entry, details=tuple(entry.details), topics=tuple(entry.topics))
+        return entry._replace(details=tuple(entry.details), topics=tuple(entry.topics))
 
 
 def topic(combatant: int, effect: int = 0) -> str:
@@ -55,9 +59,8 @@ class Log:
         return tuple(self._event(number, each) for number, each in enumerate(entries, since + 1))
 
     def _event(self, number: int, entry: Entry) -> Event:
-        event = Event(number, entry.round, entry.kind, entry.text, entry.details)
         undone = entry.step in self._undone and entry.kind not in ("undo", "redo")
-        return replace(event, undone=True) if undone else event
+        return Event(number, entry.round, entry.kind, entry.text, entry.details, undone)
 
     def latest_public(self, since: int, withheld: Collection[str]) -> Iterator[Event]:
         """The players' lines, newest first."""

@@ -1,20 +1,19 @@
 """One command being carried out: the board, its dice, and what is said of it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
-
 from delvekit.combat import Event, Resolver
 from delvekit.combat.events import InitiativeRolled
 from delvekit.dice import Rolls
 from delvekit.labels import Label
-from delvekit.model import Actor, AppliedEffect
-from delvekit.narration import narrate_steps
+from delvekit.model import Actor
+from delvekit.narration import why
 from delvekit.narration.data import event_kind
 from delvekit.narration.sentences import tell
+from delvekit.narration.steps import working_text
 from delvekit.tracker.board import Board
 from delvekit.tracker.hearsay import hearsay
 from delvekit.tracker.log import Entry, topic
+
+_Clocks = dict[str, dict[int, list[int]]]  # bearers, by clock and then by source
 
 
 class Referee:
@@ -25,41 +24,26 @@ class Referee:
         self.summary = ""  # for the Undo button; by default, the first entry
         self._step = step
         self._events: list[Event] = []
+        self._clocks: _Clocks | None = None
         self.resolver = Resolver(rolls, self._events)
 
-    @cached_property
-    def timed_by(self) -> dict[int, set[int]]:
-        """For each combatant, the bearers of the GM's effects that their turn wears.
+    def timed_by(self, id: int, clock: str) -> list[int]:
+        """The bearers of the GM's effects that the start or the end of a combatant's turn wears."""
+        if self._clocks is None:  # Passing turns adds no such effect, so one look is enough.
+            self._clocks = _clocks(self.board)
+        return self._clocks[clock].get(id, [])
 
-        Passing turns adds no such effect, so one look serves for the whole command.
-        """
-        bearers = defaultdict(set)
-        for id, combatant in self.board.combatants.items():
-            for applied in combatant.actor.effects:
-                if applied.left and applied.clock != "bearer":
-                    bearers[applied.source or id].add(id)
-        return bearers
-
-    def say(
-        self,
-        kind: str,
-        text: str,
-        *,
-        details: Iterable[str] = (),
-        public: str = "",
-        topics: Iterable[str] = (),
-    ) -> None:
+    def say(self, kind: str, text: str, *, public: str = "") -> None:
         """Add a line for the GM. Players are told only `public`."""
         self.report()
-        self._write(kind, text, tuple(details), public, tuple(topics))
+        self._write(kind, text, (), public, ())
 
-    def announce(
-        self, kind: str, text: str, actor: Actor, effect: AppliedEffect | None = None
-    ) -> None:
-        """Add a line that players also get, unless the actor or the effect is hidden."""
-        secret = self.board.get(actor.id).hidden or (effect is not None and not effect.visible)
-        topics = [topic(actor.id), *([topic(actor.id, effect.number)] if effect else [])]
-        self.say(kind, text, public="" if secret else text, topics=topics)
+    def announce(self, kind: str, text: str, actor: Actor) -> None:
+        """Add a line that players also get, unless the actor is hidden."""
+        self.report()
+        self._write(
+            kind, text, (), "" if self.board.get(actor.id).hidden else text, (topic(actor.id),)
+        )
 
     def warn_of(self, label: Label) -> None:
         """Tell the GM of each part of a label that will not work."""
@@ -73,7 +57,10 @@ class Referee:
 
     def report(self) -> None:
         """Put into words what the engine has done so far."""
-        events, self._events[:] = self._events.copy(), []
+        if not self._events:
+            return
+        events = self._events.copy()
+        self._events.clear()
         for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
             self._write(event_kind(type(event).__name__), *_words(event), public, topics)
 
@@ -85,10 +72,21 @@ class Referee:
         self.entries.append(Entry(now, kind, text, details, public, shown, topics, self._step))
 
 
+def _clocks(board: Board) -> _Clocks:
+    clocks: _Clocks = {"start": {}, "end": {}}
+    for id in sorted(board.combatants):
+        for applied in board.combatants[id].actor.effects:
+            if applied.left and applied.clock != "bearer":
+                bearers = clocks[applied.clock].setdefault(applied.source or id, [])
+                if not bearers or bearers[-1] != id:
+                    bearers.append(id)
+    return clocks
+
+
 def _words(event: Event) -> tuple[str, tuple[str, ...]]:
     """An event's sentence, and its arithmetic."""
-    line = tell(event)
+    text = tell(event).text
     if isinstance(event, InitiativeRolled):  # It has no steps, only its number's explanation.
-        rows = (row for span in line.spans if span.why for row in span.why.rows)
-        return line.text, (", ".join(f"{row.amount} {row.source}" for row in rows),)
-    return line.text, tuple(each.text for each in narrate_steps([event]) if each != line)
+        rows = why.initiative(event).rows
+        return text, (", ".join(f"{row.amount} {row.source}" for row in rows),)
+    return text, working_text(event)

@@ -7,7 +7,8 @@ from delvekit.labels import parse_label
 from delvekit.model import Actor, Effect, spawn
 from delvekit.narration.words import count
 from delvekit.tracker import commands, effects
-from delvekit.tracker.board import NAMELESS, Combatant
+from delvekit.tracker.board import NAMELESS
+from delvekit.tracker.combatant import Combatant
 from delvekit.tracker.commands import ResumedEffect
 from delvekit.tracker.order import Order
 from delvekit.tracker.referee import Referee

@@ -7,7 +7,8 @@ from string import ascii_uppercase
 from delvekit.errors import LimitError, Refusal, unknown
 from delvekit.model import Creature, spawn
 from delvekit.tracker import commands, turns
-from delvekit.tracker.board import Board, Combatant
+from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import Combatant
 from delvekit.tracker.commands import MAX_COMBATANTS, Faction, Sheet
 from delvekit.tracker.log import topic
 from delvekit.tracker.referee import Referee

@@ -14,7 +14,8 @@ from delvekit.packs import Pack
 from delvekit.packs.layers import merge, parse
 from delvekit.stats import ABILITIES, Breakdown
 from delvekit.tracker import commands, deeds, effects, previews, resuming, roster, shelf, turns
-from delvekit.tracker.board import Board, Parts
+from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import Parts
 from delvekit.tracker.commands import Command, read_command
 from delvekit.tracker.history import History, Step
 from delvekit.tracker.log import Entry, Log
@@ -107,7 +108,7 @@ class Tracker:
             raise LimitError(f"This table has too many imports: the limit is {MAX_IMPORTS}.")
         board = Board(shelf.stocked(self._own_pack, ruleset, imports), board.parts)
         for step in (*history.done, *history.undone):
-            step.live = {}  # Those actors belong to the old pack.
+            step.doubles = {}  # Those actors belong to the old pack.
 
         since = len(self._log.entries)
         news = f"The bestiary now has {count(len(board.pack.creatures), 'creature')}."
@@ -142,9 +143,9 @@ class Tracker:
         except BaseException:
             board.abandon()
             raise
-        live = board.accept(changes)
+        doubles = board.accept(changes)
         if step is not None:
-            step.live = live
+            step.doubles = doubles
         self._board, self._history = board, history
         self._log.extend(said)
 
@@ -159,7 +160,7 @@ class Tracker:
             raise Refusal(f"nothing-to-{verb}", f"There is nothing to {verb}.")
         step = steps[-1]
         present = {name: board.parts.get(name) for name in step.parts}
-        other = Step(step.number, step.summary, present, board.restore(step.parts, step.live))
+        other = Step(step.number, step.summary, present, board.restore(step.parts, step.doubles))
         if back:
             history = History(old.done[:-1], (*old.undone, other))
         else:
@@ -169,7 +170,7 @@ class Tracker:
         try:
             self.keeper(step.parts | history.changes(old, other), [entry])
         except BaseException:
-            board.restore(other.parts, other.live)
+            board.restore(other.parts, other.doubles)
             raise
         self._history = history
         self._log.extend([entry])

@@ -6,6 +6,7 @@ from delvekit.errors import Refusal
 from delvekit.stats import slots
 from delvekit.tracker import commands
 from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import Combatant
 from delvekit.tracker.referee import Referee
 
 _TIES = 2**20
@@ -69,10 +70,11 @@ def next_turn(referee: Referee, _: commands.NextTurn) -> None:
 
 
 def next_round(referee: Referee, _: commands.NextRound) -> None:
-    order = referee.board.order
+    order = _everyone(referee.board).order
     this = order.round
     while order.round == this:
-        next_turn(referee, commands.NextTurn())
+        end_turn(referee)
+        start_next(referee)
     referee.summary = f"Round {order.round} begins."
 
 
@@ -102,9 +104,10 @@ def start_next(referee: Referee) -> None:
     board, order = referee.board, referee.board.order
     while board.combatants:
         referee.report()
-        if not order.round or not order.waiting():
+        id = order.up_next() if order.round else None
+        if id is None:
             _new_round(referee)
-        id = order.waiting()[0]
+            id = order.ids[0]
         stops = _takes_turns(board, id)
         if stops:
             order.active = id
@@ -125,19 +128,21 @@ def _everyone(board: Board) -> Board:
 
 def _takes_turns(board: Board, id: int) -> bool:
     """Dead foes are passed over, as long as anyone else is left."""
+    everyone = board.combatants
+    return id in everyone and (_counts(everyone[id]) or not any(map(_counts, everyone.values())))
 
-    def counts(id: int) -> bool:
-        combatant = board.combatants[id]
-        return combatant.actor.hp > 0 or combatant.faction == "friend"
 
-    return id in board.combatants and (counts(id) or not any(map(counts, board.combatants)))
+def _counts(combatant: Combatant) -> bool:
+    return combatant.actor.hp > 0 or combatant.faction == "friend"
 
 
 def _new_round(referee: Referee) -> None:
     board, order = referee.board, referee.board.order
     # Someone who has left keeps a place in the order for as long as it times an effect.
     for id in order.ids.copy():
-        if id not in board.combatants and not referee.timed_by[id]:
+        if not (
+            id in board.combatants or referee.timed_by(id, "start") or referee.timed_by(id, "end")
+        ):
             order.leave(id)
     order.round += 1
     order.acted.clear()
@@ -172,13 +177,6 @@ def _finish(referee: Referee, id: int) -> None:
 
 
 def _tick(referee: Referee, id: int, clock: str) -> None:
-    board = referee.board
-    for bearer in sorted(referee.timed_by[id]):
-        rounds = [
-            applied.left
-            for applied in board.combatants[bearer].actor.effects
-            if applied.clock == clock and (applied.source or bearer) == id
-        ]
-        if rounds:
-            combatant = board.touch(bearer) if 1 in rounds else board.count_down(bearer)
-            referee.resolver.pass_turn([combatant.actor], id, clock)
+    if bearers := referee.timed_by(id, clock):
+        actors = [referee.board.touch(bearer).actor for bearer in bearers]
+        referee.resolver.pass_turn(actors, id, clock)

@@ -1,12 +1,12 @@
 """The board as the GM sees it, and as the players do."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import cast
+from functools import lru_cache
+from typing import Any, Final, Self, TypeVar, cast
 
 from delvekit.model import Action, Actor, AppliedEffect
 from delvekit.stats import gates
-from delvekit.tracker.board import Board, Combatant
+from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import ROUNDS, Combatant
 from delvekit.tracker.commands import Expiry, State
 from delvekit.tracker.views import (
     ActionView,
@@ -17,139 +17,183 @@ from delvekit.tracker.views import (
     PlayerEffect,
 )
 
-_BLOODIED = gates.Health("Bloodied", False, gates.BLOODIED)
+_View = TypeVar("_View")
+_Fields = dict[str, Any]
 
-
-@dataclass(frozen=True, slots=True)
-class _Drawn:
-    of: Combatant
-    names: dict[int, str]  # of the sources and targets that it mentions
-    rounds: Mapping[str, int]
-    view: CombatantView
-    public: PlayerCombatant
+_BANDS: Final[dict[int, Health]] = {
+    gates.HEALTHY: "healthy",
+    gates.WOUNDED: "wounded",
+    gates.BLOODIED: "bloodied",
+}
+_new: Final[Any] = object.__new__
+_set: Final[Any] = object.__setattr__
+_public_effect: Final = lru_cache(maxsize=4096)(PlayerEffect)  # A crowd shares its effects.
 
 
 class Viewer:
-    """A changed combatant is a new object, so each is drawn once however often it is looked at."""
+    """Each combatant is drawn again only as far as its parts have changed."""
 
     def __init__(self) -> None:
-        self._drawn: dict[int, _Drawn] = {}
+        self._portraits: dict[int, _Portrait] = {}
         self._names: dict[int, str] = {}
 
     def combatants(self, board: Board) -> tuple[CombatantView, ...]:
-        order = board.order
-        views = []
-        for each in self._all(board):
-            view = each.view
-            place = order.initiative.get(view.id), view.id in order.acted
-            if place != (view.initiative, view.acted):
-                view = replace(view, initiative=place[0], acted=place[1])
-                self._drawn[view.id] = replace(each, view=view)
-            views.append(view)
-        return tuple(views)
+        order, portraits = board.order, self._all(board)
+        for id, each in portraits.items():
+            initiative, acted = order.initiative.get(id), id in order.acted
+            if initiative != each.view.initiative or acted != each.view.acted:
+                each.view = _amended(each.view, {"initiative": initiative, "acted": acted})
+        return tuple(each.view for each in portraits.values())
 
     def public_combatants(self, board: Board) -> tuple[PlayerCombatant, ...]:
         shown = board.notes.shown_turn
         return tuple(
-            replace(each.public, active=True) if each.view.id == shown else each.public
-            for each in self._all(board)
+            _amended(each.public, {"active": True}) if id == shown else each.public
+            for id, each in self._all(board).items()
             if not each.of.hidden
         )
 
-    def _all(self, board: Board) -> list[_Drawn]:
-        known, self._drawn = self._drawn, {}
+    def _all(self, board: Board) -> dict[int, "_Portrait"]:
         names = {id: each.actor.name for id, each in board.combatants.items()}
         names |= {int(id): name for id, name in board.notes.departed.items()}
-        renamed, self._names = {id for id, _ in names.items() ^ self._names.items()}, names
+        renamed = {id for id, _ in names.items() ^ self._names.items()}
+        portraits = {}
         for combatant in board:
             id = combatant.actor.id
-            drawn = known.get(id)
-            if not (drawn and drawn.of is combatant and renamed.isdisjoint(drawn.names)):
-                drawn = _draw(combatant, board)
-            elif drawn.rounds != board.rounds(id):
-                drawn = _recount(drawn, board)
-            self._drawn[id] = drawn
-        return list(self._drawn.values())
+            known = self._portraits.get(id)
+            if known and known.double is board.doubles[id] and renamed.isdisjoint(known.names):
+                portraits[id] = known.retouched(board)
+            else:
+                portraits[id] = _Portrait(combatant, board)
+        self._portraits, self._names = portraits, names
+        return portraits
 
 
-def _draw(combatant: Combatant, board: Board) -> _Drawn:
-    actor = combatant.actor
+class _Portrait:
+    """One combatant, as each audience sees it."""
+
+    def __init__(self, combatant: Combatant, board: Board) -> None:
+        actor = combatant.actor
+        ids = {id for applied in actor.effects for id in (applied.source, *applied.targets) if id}
+        self.of, self.double = combatant, board.doubles[actor.id]
+        self._rounds = board.parts.get(f"{ROUNDS}{actor.id}")
+        self.names = {id: board.name(id) for id in ids}
+        self._apparent = _apparent(actor)
+        self.view = CombatantView(
+            id=actor.id,
+            name=actor.name,
+            faction=combatant.faction,
+            hidden=combatant.hidden,
+            initiative=None,
+            acted=False,
+            traits=tuple(label.text for label in actor.creature.carrier.labels),
+            actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
+            effects=tuple(_effect(applied, self.names) for applied in actor.effects),
+            **_vitals(actor),
+            **_gated(actor),
+        )
+        self.public = PlayerCombatant(
+            name=actor.name,
+            faction=combatant.faction,
+            active=False,
+            effects=_public_effects(actor),
+            **self._public_vitals(),
+        )
+
+    def retouched(self, board: Board) -> Self:
+        """Brought up to date with hit points and rounds, where nothing else has changed."""
+        view = self.view
+        self.of = board.combatants[view.id]
+        actor, rounds = self.of.actor, board.parts.get(f"{ROUNDS}{view.id}")
+        if rounds is not self._rounds:
+            self._rounds = rounds
+            self._recount()
+        health = actor.hp, actor.temporary_hp, actor.nonlethal
+        if health != (view.hp, view.temporary_hp, view.nonlethal):
+            changes = _vitals(actor)
+            if gates.band(actor.hp, actor.max_hp) != gates.band(view.hp, view.max_hp):
+                changes |= _gated(actor)
+            self.view = _amended(self.view, changes)
+            self.public = _amended(self.public, self._public_vitals())
+        return self
+
+    def _recount(self) -> None:
+        effects = list(self.view.effects)
+        for place, applied in enumerate(self.of.actor.effects):
+            if applied.rounds and applied.left != effects[place].duration:
+                effects[place] = _amended(effects[place], {"duration": applied.left})
+        self.view = _amended(self.view, {"effects": tuple(effects)})
+        self.public = _amended(self.public, {"effects": _public_effects(self.of.actor)})
+
+    def _public_vitals(self) -> _Fields:
+        actor = seen = self.of.actor
+        if self._apparent is not None:
+            seen = self._apparent.double()
+            seen.nonlethal = actor.nonlethal
+            seen.set_pool("hp", actor.hp)
+        friend = self.of.faction == "friend"
+        return {
+            "health": _health(seen),
+            "hp": seen.hp if friend else None,
+            "max_hp": seen.max_hp if friend else None,
+            "temporary_hp": actor.temporary_hp if friend else None,
+        }
+
+
+def _amended(view: _View, changes: _Fields) -> _View:
+    """`dataclasses.replace` at a tenth of the cost, since one round may amend thousands."""
+    twin: _View = _new(type(view))
+    fields: _Fields = view.__dict__.copy()
+    fields.update(changes)
+    _set(twin, "__dict__", fields)
+    return twin
+
+
+def _vitals(actor: Actor) -> _Fields:
+    return {
+        "hp": actor.hp,
+        "max_hp": actor.max_hp,
+        "temporary_hp": actor.temporary_hp,
+        "nonlethal": actor.nonlethal,
+        "health": _health(actor),
+    }
+
+
+def _gated(actor: Actor) -> _Fields:
+    """The fields that an IF on its health may change."""
     ruleset, marks = actor.ruleset, actor.marks()
-    ids = {id for applied in actor.effects for id in (applied.source, *applied.targets) if id}
-    names = {id: board.name(id) for id in ids}
     defences = dict.fromkeys([ruleset.to_hit.melee_defence, ruleset.to_hit.ranged_defence])
     conditions = ruleset.vocabulary.terms.conditions
-    view = CombatantView(
-        id=actor.id,
-        name=actor.name,
-        faction=combatant.faction,
-        hidden=combatant.hidden,
-        initiative=None,
-        acted=False,
-        hp=actor.hp,
-        max_hp=actor.max_hp,
-        temporary_hp=actor.temporary_hp,
-        nonlethal=actor.nonlethal,
-        health=_health(actor),
-        defences=tuple((stat, actor.stat(stat)) for stat in defences),
-        conditions=tuple(each.name for key, each in conditions.items() if key in marks),
-        traits=tuple(label.text for label in actor.creature.carrier.labels),
-        actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
-        effects=tuple(_effect(applied, names) for applied in actor.effects),
-    )
-    return _Drawn(combatant, names, board.rounds(actor.id), view, _public(combatant, view))
+    return {
+        "defences": tuple([(stat, actor.stat(stat)) for stat in defences]),
+        "conditions": tuple([each.name for key, each in conditions.items() if key in marks]),
+    }
 
 
-def _recount(drawn: _Drawn, board: Board) -> _Drawn:
-    """The same drawing, where nothing has changed but the rounds that effects have left."""
-    actor = drawn.of.actor
-    effects = tuple(
-        view if view.duration == applied.left else _effect(applied, drawn.names)
-        for applied, view in zip(actor.effects, drawn.view.effects, strict=True)
-    )
-    view = replace(drawn.view, effects=effects)
-    public = replace(drawn.public, effects=_public_effects(effects))
-    return _Drawn(drawn.of, drawn.names, board.rounds(actor.id), view, public)
+def _public_effects(actor: Actor) -> tuple[PlayerEffect, ...]:
+    shown = [applied for applied in actor.effects if applied.visible and applied.name]
+    return tuple([_public_effect(a.name, _label(a), a.state, a.rounds or 0) for a in shown])
 
 
-def _public(combatant: Combatant, view: CombatantView) -> PlayerCombatant:
-    actor = combatant.actor
-    if any(each.hidden for each in view.effects) and _maximum_may_be_secret(actor):
-        actor = actor.copy()
-        actor.effects = [applied for applied in actor.effects if applied.visible]
-        actor.settle()
-    friend = combatant.faction == "friend"
-    return PlayerCombatant(
-        name=actor.name,
-        faction=combatant.faction,
-        active=False,
-        health=_health(actor),
-        hp=actor.hp if friend else None,
-        max_hp=actor.max_hp if friend else None,
-        temporary_hp=actor.temporary_hp if friend else None,
-        effects=_public_effects(view.effects),
-    )
+def _label(applied: AppliedEffect) -> str:
+    return "" if applied.effect.label is None else applied.effect.label.text
 
 
-def _public_effects(effects: tuple[EffectView, ...]) -> tuple[PlayerEffect, ...]:
-    return tuple(
-        PlayerEffect(each.name, each.label, each.state, each.duration)
-        for each in effects
-        if not each.hidden and each.name
-    )
-
-
-def _maximum_may_be_secret(actor: Actor) -> bool:
+def _apparent(actor: Actor) -> Actor | None:
+    """A twin with no hidden effects, where one of them might show in its maximum HP."""
     stack = actor.sheet.stacks[actor.ruleset.hp.maximum]
-    return stack.formula is not None or bool(stack.bonuses)
+    if all(each.visible for each in actor.effects) or (stack.formula is None and stack.empty):
+        return None
+    twin = actor.copy()
+    twin.effects = [applied for applied in twin.effects if applied.visible]
+    twin.settle()
+    return twin
 
 
 def _health(actor: Actor) -> Health:
     if not actor.standing:
         return "down"
-    if _BLOODIED.holds(actor, None):
-        return "bloodied"
-    return "wounded" if actor.hp < actor.max_hp else "healthy"
+    return _BANDS[gates.band(actor.hp, actor.max_hp)]
 
 
 def _damage(action: Action) -> str:
@@ -163,7 +207,7 @@ def _effect(applied: AppliedEffect, names: dict[int, str]) -> EffectView:
     return EffectView(
         id=applied.number,
         name=applied.name,
-        label="" if label is None else label.text,
+        label=_label(applied),
         meaning=applied.effect.description or ("" if label is None else label.describe()),
         warnings=() if label is None else tuple(each.message for each in label.warnings),
         state=cast("State", applied.state),

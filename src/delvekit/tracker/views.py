@@ -32,7 +32,7 @@ class Preset:
     expiry: Expiry = "never"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EffectView:
     id: int
     name: str
@@ -61,7 +61,7 @@ class ActionView:
     damage: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CombatantView:
     id: int
     name: str
@@ -112,7 +112,7 @@ class PlayerEffect:
     duration: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PlayerCombatant:
     name: str
     faction: Faction

@@ -1,0 +1,76 @@
+"""A combatant, and the three parts of JSON that it is stored as.
+
+Most commands change only hit points and the rounds that effects have left. Those have small parts
+of their own, which overrule the main one, so that a round need not store everyone again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from delvekit.model import Actor, dump_actor, load_actor
+from delvekit.packs import Pack
+from delvekit.tracker.commands import Faction, Sheet
+from delvekit.tracker.sheets import creature_of
+
+Parts = dict[str, Any]  # None stands for a part that is absent.
+
+MAIN, HEALTH, ROUNDS = KINDS = "combatant/", "health/", "rounds/"
+
+
+@dataclass(slots=True)
+class Combatant:
+    actor: Actor
+    faction: Faction
+    hidden: bool
+    sheet: Sheet | None = None  # for one that is in no pack
+
+    def double(self) -> "Combatant":
+        return Combatant(self.actor.double(), self.faction, self.hidden, self.sheet)
+
+    def is_like(self, double: "Combatant") -> bool:
+        """Whether the two differ in their small parts at most."""
+        same_side = self.faction == double.faction and self.hidden == double.hidden
+        return same_side and self.actor.is_like(double.actor)
+
+    def health(self) -> Parts:
+        actor = self.actor
+        return {"hp": actor.hp, "temporary_hp": actor.temporary_hp, "nonlethal": actor.nonlethal}
+
+    def rounds(self) -> Parts | None:
+        return {str(each.number): each.left for each in self.actor.effects if each.left} or None
+
+    def main(self) -> Parts:
+        actor = dump_actor(self.actor)
+        for field in self.health():
+            actor.pop(field, None)
+        for effect in actor.get("effects", ()):
+            effect.pop("left", None)
+        main = {"actor": actor, "faction": self.faction, "hidden": self.hidden}
+        if self.sheet is not None:
+            main["sheet"] = self.sheet.model_dump(mode="json", exclude_defaults=True)
+        return main
+
+    @staticmethod
+    def from_parts(parts: Mapping[str, Any], id: int, pack: Pack) -> "Combatant":
+        """A double. `as_in` brings it into play."""
+        main = parts[f"{MAIN}{id}"]
+        sheet = Sheet.model_validate(main["sheet"]) if "sheet" in main else None
+        creature = None if sheet is None else creature_of(sheet, pack)
+        actor = load_actor(_actor_data(parts, id), pack.ruleset, creature=creature)
+        return Combatant(actor, main["faction"], main["hidden"], sheet)
+
+    def as_in(self, parts: Mapping[str, Any]) -> "Combatant":
+        """A twin of this double, with the small parts' hit points and rounds."""
+        twin = self.double()
+        actor, data = twin.actor, _actor_data(parts, twin.actor.id)
+        actor.temporary_hp, actor.nonlethal = data.get("temporary_hp", 0), data.get("nonlethal", 0)
+        actor.set_pool("hp", data.get("hp", 0))
+        rounds = parts.get(f"{ROUNDS}{actor.id}") or {}
+        for applied in actor.effects:
+            applied.left = rounds.get(str(applied.number), applied.left)
+        return twin
+
+
+def _actor_data(parts: Mapping[str, Any], id: int) -> Parts:
+    return {**parts[f"{MAIN}{id}"]["actor"], **(parts.get(f"{HEALTH}{id}") or {})}
