@@ -23,8 +23,8 @@ LEFT_PURE = {
 # The simulator's loop, and what the tracker runs for every combatant in a round.
 HOT_MODULES = {
     "lab": ("trials",),
-    "narration": ("drafts",),
-    "tracker": ("board", "combatant", "hearsay", "referee", "turns", "viewing"),
+    "narration": ("drafts", "sentences"),
+    "tracker": ("board", "combatant", "hearsay", "log", "portrait", "referee", "turns", "viewing"),
 }
 BUILD = os.environ.get("DELVEKIT_BUILD", "")
 

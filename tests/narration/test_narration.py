@@ -16,7 +16,7 @@ from delvekit.narration import (
     veiled,
     without_secrets,
 )
-from delvekit.narration.sentences import tell
+from delvekit.narration.sentences import SENTENCES
 from delvekit.packs import load, loads
 from delvekit.stats import KINDS, StatusBonus
 
@@ -164,7 +164,7 @@ def test_every_sum_that_is_written_out_is_true(fights):
 
 
 def test_every_kind_of_event_has_its_words():
-    assert set(events.Event.__subclasses__()) <= set(tell.registry)
+    assert set(events.Event.__subclasses__()) <= set(SENTENCES)
 
 
 def test_the_log_reports_every_loss_of_hp(fights):

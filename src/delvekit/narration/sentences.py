@@ -1,6 +1,7 @@
 """One sentence for each kind of event."""
 
-from functools import singledispatch
+from collections.abc import Callable
+from typing import Any, Final
 
 from delvekit.combat import events
 from delvekit.combat.events import Event, WhichEffect, Who
@@ -11,6 +12,9 @@ from delvekit.narration.lines import Tone
 from delvekit.narration.words import capital, count, duration_text, stat_name
 from delvekit.stats import Breakdown
 
+_Sentence = Callable[[Any], Draft]
+
+SENTENCES: Final[dict[type[Event], _Sentence]] = {}
 # The step of the rules, then what passing and failing mean.
 CHANCES = {
     "block": ("Block", "blocks the blow", "does not block"),
@@ -53,10 +57,14 @@ def _effect(effect: WhichEffect) -> Mark:
     return Mark(effect.name, "effect")
 
 
-@singledispatch
 def tell(event: Event) -> Draft:
     """An event in one line, which stands alone."""
-    raise NotImplementedError(f"{type(event).__name__} has no wording")
+    return SENTENCES[type(event)](event)
+
+
+def _tells(kind: type[Event]) -> Callable[[_Sentence], _Sentence]:
+    # mypyc cannot compile `singledispatch` over another module's classes.
+    return lambda sentence: SENTENCES.setdefault(kind, sentence)
 
 
 # The course of a fight
@@ -66,47 +74,47 @@ def initiative(event: events.InitiativeRolled) -> Mark:
     return figure(event.total, lambda: why.initiative(event))
 
 
-@tell.register
-def _(event: events.InitiativeRolled) -> Draft:
+@_tells(events.InitiativeRolled)
+def _initiative_rolled(event: events.InitiativeRolled) -> Draft:
     return say("plain", name(event.actor), " has initiative ", initiative(event), ".")
 
 
-@tell.register
-def _(event: events.RoundBegan) -> Draft:
+@_tells(events.RoundBegan)
+def _round_began(event: events.RoundBegan) -> Draft:
     return say("heading", f"Round {event.round}")
 
 
-@tell.register
-def _(event: events.TurnLost) -> Draft:
+@_tells(events.TurnLost)
+def _turn_lost(event: events.TurnLost) -> Draft:
     lines = [line for line in event.helpless.lines if line.counted and line.amount > 0]
     causes = dict.fromkeys(line.condition or line.source for line in lines)
     why: list[Piece] = [Mark(cause, "effect") for cause in causes]
     return say("miss", name(event.actor), " cannot act", why and [" (", listing(why), ")"], ".")
 
 
-@tell.register
-def _(event: events.Waited) -> Draft:
+@_tells(events.Waited)
+def _waited(event: events.Waited) -> Draft:
     return say("miss", name(event.actor), " waits.")
 
 
-@tell.register
-def _(event: events.Swapped) -> Draft:
+@_tells(events.Swapped)
+def _swapped(event: events.Swapped) -> Draft:
     return say("plain", name(event.actor), " swaps places with ", name(event.other), ".")
 
 
-@tell.register
-def _(event: events.Moved) -> Draft:
+@_tells(events.Moved)
+def _moved(event: events.Moved) -> Draft:
     way = f" {event.gait or 'move'}s {count(len(event.path) - 1, 'cell')}."
     return say("note", name(event.actor), way)
 
 
-@tell.register
-def _(event: events.Fled) -> Draft:
+@_tells(events.Fled)
+def _fled(event: events.Fled) -> Draft:
     return say("plain", name(event.actor), " ", outcome("flees"), ".", step="Escape")
 
 
-@tell.register
-def _(event: events.FightEnded) -> Draft:
+@_tells(events.FightEnded)
+def _fight_ended(event: events.FightEnded) -> Draft:
     result = {"party": "The party wins", "foes": "The foes win", "draw": "It is a draw"}
     return say("heading", f"{result[event.winner]} after {count(event.rounds, 'round')}.")
 
@@ -114,8 +122,8 @@ def _(event: events.FightEnded) -> Draft:
 # An action
 
 
-@tell.register
-def _(event: events.Acted) -> Draft:
+@_tells(events.Acted)
+def _acted(event: events.Acted) -> Draft:
     targets = listing([name(target) for target in event.targets])
     deed: list[Piece]
     if event.counter:
@@ -140,8 +148,8 @@ def thrown(roll: int, discarded: int | None) -> list[Piece]:
     return [figure(roll), "" if discarded is None else f" and {discarded}, keeping {roll}"]
 
 
-@tell.register
-def _(event: events.AttackRolled) -> Draft:
+@_tells(events.AttackRolled)
+def _attack_rolled(event: events.AttackRolled) -> Draft:
     verb = "critically hits" if event.critical else "hits" if event.hit else "misses"
     if event.actor.name == event.name:  # A trap is its own user.
         return say("hit", name(event.actor), " ", outcome(verb), " ", name(event.target), ".")
@@ -154,8 +162,8 @@ def _(event: events.AttackRolled) -> Draft:
     return say("hit" if event.hit else "miss", name(event.actor), " ", deed, roll, ".")
 
 
-@tell.register
-def _(event: events.ChanceRolled) -> Draft:
+@_tells(events.ChanceRolled)
+def _chance_rolled(event: events.ChanceRolled) -> Draft:
     step, passed, failed = CHANCES[event.what]
     result: list[Piece] = [outcome(passed) if event.passed else failed]
     if event.effect is not None:
@@ -166,8 +174,8 @@ def _(event: events.ChanceRolled) -> Draft:
     return say(tone, name(event.actor), " ", result, " (", roll, chance, ").", depth=1, step=step)
 
 
-@tell.register
-def _(event: events.Checked) -> Draft:
+@_tells(events.Checked)
+def _checked(event: events.Checked) -> Draft:
     kind = "save" if event.save else "check"
     test = f" {'an' if event.ability[0] in 'aeiou' else 'a'} {event.ability} {kind}"
     total = figure(event.total, lambda: why.total(event))
@@ -217,13 +225,13 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
     return [name(parts[0].target), " takes ", listing(amounts), origin]
 
 
-@tell.register
-def _(event: events.Wounded) -> Draft:
+@_tells(events.Wounded)
+def _wounded(event: events.Wounded) -> Draft:
     return say("harm" if event.wounds > 0 else "miss", damage([event]), ".", depth=1, step="Damage")
 
 
-@tell.register
-def _(event: events.WoundsResolved) -> Draft:
+@_tells(events.WoundsResolved)
+def _wounds_resolved(event: events.WoundsResolved) -> Draft:
     these = count(event.wounds, f"{event.type} wound")
     free = f"The {these} {'costs' if event.wounds == 1 else 'cost'} no HP"
     if event.times == 0:
@@ -241,8 +249,8 @@ def hp_left(event: events.Hurt | events.Healed) -> str:
     return f" ({event.hp}/{event.max_hp} HP)"
 
 
-@tell.register
-def _(event: events.Hurt) -> Draft:
+@_tells(events.Hurt)
+def _hurt(event: events.Hurt) -> Draft:
     amount = figure(event.amount - event.absorbed, lambda: why.hp_lost(event))
     loss: list[Piece] = [" loses ", amount, f" HP, and has {event.hp} of {event.max_hp} left"]
     if event.nonlethal:
@@ -251,15 +259,15 @@ def _(event: events.Hurt) -> Draft:
     return say("harm", name(event.target), loss, ".", absorbed, depth=1, step="Wounds")
 
 
-@tell.register
-def _(event: events.Healed) -> Draft:
+@_tells(events.Healed)
+def _healed(event: events.Healed) -> Draft:
     gained = figure(event.gained, lambda: why.healing(event))
     gain: list[Piece] = [" regains ", gained, " HP", hp_left(event)]
     return say("heal", name(event.target), gain, ".", depth=1, step="Healing")
 
 
-@tell.register
-def _(event: events.PoolChanged) -> Draft:
+@_tells(events.PoolChanged)
+def _pool_changed(event: events.PoolChanged) -> Draft:
     verb = "spends" if event.cause == "cost" else "regains" if event.cause == "restore" else "loses"
     return say(
         "heal" if event.cause == "restore" else "note" if event.cause == "cost" else "harm",
@@ -270,42 +278,42 @@ def _(event: events.PoolChanged) -> Draft:
     )
 
 
-@tell.register
-def _(event: events.Fell) -> Draft:
+@_tells(events.Fell)
+def _fell(event: events.Fell) -> Draft:
     fate = outcome("is knocked out" if event.knocked_out else "falls")
     return say("death", name(event.actor), " ", fate, ".", depth=1, step="Wounds")
 
 
-@tell.register
-def _(event: events.RevivalTried) -> Draft:
+@_tells(events.RevivalTried)
+def _revival_tried(event: events.RevivalTried) -> Draft:
     fates = {"alive": "lives again", "ashes": "crumbles to ashes", "lost": "is lost for ever"}
     tone: Tone = "heal" if event.life == "alive" else "death"
     return say(tone, name(event.actor), " ", outcome(fates[event.life]), ".", depth=1, step="Soul")
 
 
-@tell.register
-def _(event: events.PermanentlyWounded) -> Draft:
+@_tells(events.PermanentlyWounded)
+def _permanently_wounded(event: events.PermanentlyWounded) -> Draft:
     text = f" suffers {count(event.count, 'permanent wound')}: max HP is now {event.max_hp}."
     return say("harm", name(event.actor), text, depth=1, step="Wounds")
 
 
-@tell.register
-def _(event: events.Stole) -> Draft:
+@_tells(events.Stole)
+def _stole(event: events.Stole) -> Draft:
     loot = event.item or (f"{event.gold} gold" if event.gold else "nothing")
     deed: list[Piece] = [" steals ", outcome(loot), " from ", name(event.target)]
     return say("effect", name(event.actor), deed, ".", depth=1, step="Steal")
 
 
-@tell.register
-def _(event: events.Recharged) -> Draft:
+@_tells(events.Recharged)
+def _recharged(event: events.Recharged) -> Draft:
     return say("note", name(event.actor), f" can use {event.name} again (rolled {event.roll}).")
 
 
 # Effects
 
 
-@tell.register
-def _(event: events.EffectApplied) -> Draft:
+@_tells(events.EffectApplied)
+def _effect_applied(event: events.EffectApplied) -> Draft:
     return say(
         "effect",
         [name(event.target), " now has " if event.repeat else " gains ", _effect(event.effect)],
@@ -319,20 +327,20 @@ def _(event: events.EffectApplied) -> Draft:
     )
 
 
-@tell.register
-def _(event: events.EffectResisted) -> Draft:
+@_tells(events.EffectResisted)
+def _effect_resisted(event: events.EffectResisted) -> Draft:
     effect = _effect(event.effect)
     return say("miss", name(event.target), " is immune to ", effect, ".", depth=1, step="Effect")
 
 
-@tell.register
-def _(event: events.EffectEnded) -> Draft:
+@_tells(events.EffectEnded)
+def _effect_ended(event: events.EffectEnded) -> Draft:
     ending = f" {_ENDINGS[event.cause]}."
     effect = _effect(event.effect)
     return say("note", effect, " on ", name(event.target), ending, depth=1, step="Effect")
 
 
-@tell.register
-def _(event: events.EffectSkipped) -> Draft:
+@_tells(events.EffectSkipped)
+def _effect_skipped(event: events.EffectSkipped) -> Draft:
     effect, ending = _effect(event.effect), " was skipped, and is on again."
     return say("note", effect, " on ", name(event.target), ending, depth=1, step="Effect")

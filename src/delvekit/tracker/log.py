@@ -1,12 +1,14 @@
 """The GM's log and the players', which are written together and numbered apart."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any
 
 from delvekit.tracker.views import Event
 
 
-class Entry(NamedTuple):
+@dataclass
+class Entry:
     """One happening, as each audience is told it."""
 
     round: int
@@ -20,17 +22,22 @@ class Entry(NamedTuple):
 
     def to_data(self) -> dict[str, Any]:
         """Without what is empty, since a round may write hundreds."""
-        data = {"round": self.round, "kind": self.kind, "text": self.text, "step": self.step}
+        data: dict[str, Any] = {
+            "round": self.round,
+            "kind": self.kind,
+            "text": self.text,
+            "step": self.step,
+        }
         if self.details:
             data["details"] = self.details
         if self.public:
             data.update(public=self.public, public_round=self.public_round, topics=self.topics)
         return data
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        entry = cls(**data)
-        return entry._replace(details=tuple(entry.details), topics=tuple(entry.topics))
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Entry":
+        lists: dict[str, Any] = {name: tuple(data.get(name, ())) for name in ("details", "topics")}
+        return Entry(**data | lists)
 
 
 def topic(combatant: int, effect: int = 0) -> str:

@@ -41,9 +41,8 @@ class Referee:
     def announce(self, kind: str, text: str, actor: Actor) -> None:
         """Add a line that players also get, unless the actor is hidden."""
         self.report()
-        self._write(
-            kind, text, (), "" if self.board.get(actor.id).hidden else text, (topic(actor.id),)
-        )
+        public = "" if self.board.get(actor.id).hidden else text
+        self._write(kind, text, (), public, (topic(actor.id),))
 
     def warn_of(self, label: Label) -> None:
         """Tell the GM of each part of a label that will not work."""

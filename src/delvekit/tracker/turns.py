@@ -71,10 +71,8 @@ def next_turn(referee: Referee, _: commands.NextTurn) -> None:
 
 def next_round(referee: Referee, _: commands.NextRound) -> None:
     order = _everyone(referee.board).order
-    this = order.round
-    while order.round == this:
-        end_turn(referee)
-        start_next(referee)
+    end_turn(referee)
+    start_next(referee, order.round + 1)
     referee.summary = f"Round {order.round} begins."
 
 
@@ -99,7 +97,7 @@ def end_turn(referee: Referee) -> None:
         _finish(referee, id)
 
 
-def start_next(referee: Referee) -> None:
+def start_next(referee: Referee, earliest_round: int = 0) -> None:
     """Play on to the next who takes a turn. Time passes for those on the way who do not."""
     board, order = referee.board, referee.board.order
     while board.combatants:
@@ -108,15 +106,16 @@ def start_next(referee: Referee) -> None:
         if id is None:
             _new_round(referee)
             id = order.ids[0]
-        stops = _takes_turns(board, id)
-        if stops:
+        if _takes_turns(board, id):
             order.active = id
             show_turn(board)
-            actor = board.get(id).actor
-            referee.announce("turn", f"It is {actor.name}'s turn.", actor)
+            if order.round >= earliest_round:
+                actor = board.get(id).actor
+                referee.announce("turn", f"It is {actor.name}'s turn.", actor)
+                _begin(referee, id)
+                return
+            order.active = None
         _begin(referee, id)
-        if stops:
-            return
         _finish(referee, id)
 
 
@@ -140,9 +139,8 @@ def _new_round(referee: Referee) -> None:
     board, order = referee.board, referee.board.order
     # Someone who has left keeps a place in the order for as long as it times an effect.
     for id in order.ids.copy():
-        if not (
-            id in board.combatants or referee.timed_by(id, "start") or referee.timed_by(id, "end")
-        ):
+        gone = id not in board.combatants
+        if gone and not (referee.timed_by(id, "start") or referee.timed_by(id, "end")):
             order.leave(id)
     order.round += 1
     order.acted.clear()

@@ -1,4 +1,7 @@
-"""What the tracker shows. The players' types are separate, and have no field for a secret."""
+"""What the tracker shows. The players' types are separate, and have no field for a secret.
+
+Those with no slots are copied through their `__dict__`, by `portrait.amended`.
+"""
 
 from dataclasses import dataclass
 from typing import Literal

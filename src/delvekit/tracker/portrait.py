@@ -1,0 +1,174 @@
+"""One combatant, as the GM sees it and as the players do."""
+
+from functools import lru_cache
+from typing import Any, Final, TypeVar, cast
+
+from delvekit.model import Action, Actor, AppliedEffect
+from delvekit.stats.gates import BLOODIED, HEALTHY, WOUNDED, band
+from delvekit.tracker.board import Board
+from delvekit.tracker.combatant import Combatant
+from delvekit.tracker.commands import Expiry, State
+from delvekit.tracker.views import (
+    ActionView,
+    CombatantView,
+    EffectView,
+    Health,
+    PlayerCombatant,
+    PlayerEffect,
+)
+
+_View = TypeVar("_View")
+_Fields = dict[str, Any]
+
+_BANDS: Final[dict[int, Health]] = {HEALTHY: "healthy", WOUNDED: "wounded", BLOODIED: "bloodied"}
+_new: Final[Any] = object.__new__
+_set: Final[Any] = object.__setattr__
+_public_effect: Final = lru_cache(maxsize=4096)(PlayerEffect)  # A crowd shares its effects.
+
+
+class Portrait:
+    """It serves while the combatant is like its `double`, and nobody it `mentions` is renamed."""
+
+    def __init__(self, combatant: Combatant, board: Board) -> None:
+        actor = combatant.actor
+        self.double = board.doubles[actor.id]
+        self.mentions = {id for each in actor.effects for id in (each.source, *each.targets) if id}
+        names = {id: board.name(id) for id in self.mentions}
+        effects = [_effect(applied, names) for applied in actor.effects]
+        self._rounds = [applied.left for applied in actor.effects]
+        self._shown = [place for place, each in enumerate(effects) if each.name and not each.hidden]
+        self._health = actor.hp, actor.temporary_hp, actor.nonlethal
+        self._apparent = _apparent(actor)
+        self.view = CombatantView(
+            id=actor.id,
+            name=actor.name,
+            faction=combatant.faction,
+            hidden=combatant.hidden,
+            initiative=None,
+            acted=False,
+            traits=tuple(label.text for label in actor.creature.carrier.labels),
+            actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
+            effects=tuple(effects),
+            **_vitals(actor),
+            **_gated(actor),
+        )
+        shown = [effects[place] for place in self._shown]
+        self.public = PlayerCombatant(
+            name=actor.name,
+            faction=combatant.faction,
+            active=False,
+            effects=tuple(_public_effect(e.name, e.label, e.state, e.duration) for e in shown),
+            **self._public_vitals(combatant),
+        )
+
+    def retouch(self, combatant: Combatant) -> None:
+        """Catch up with its hit points, and with the rounds that its effects have left."""
+        actor = combatant.actor
+        rounds = [applied.left for applied in actor.effects]
+        if rounds != self._rounds:
+            self._recount(actor)
+        health = actor.hp, actor.temporary_hp, actor.nonlethal
+        if health != self._health:
+            changes = _vitals(actor)
+            if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
+                changes |= _gated(actor)
+            self.view = amended(self.view, changes)
+            self.public = amended(self.public, self._public_vitals(combatant))
+        self._rounds, self._health = rounds, health
+
+    def _recount(self, actor: Actor) -> None:
+        effects, public = list(self.view.effects), list(self.public.effects)
+        for place, applied in enumerate(actor.effects):
+            if applied.rounds and applied.left != self._rounds[place]:
+                effects[place] = amended(effects[place], {"duration": applied.left})
+        for place, known in enumerate(public):
+            rounds = actor.effects[self._shown[place]].rounds or 0
+            public[place] = _public_effect(known.name, known.label, known.state, rounds)
+        self.view = amended(self.view, {"effects": tuple(effects)})
+        self.public = amended(self.public, {"effects": tuple(public)})
+
+    def _public_vitals(self, combatant: Combatant) -> _Fields:
+        actor = combatant.actor
+        if self._apparent is not None and self._apparent.restless:
+            self._apparent = _apparent(actor)
+        elif self._apparent is not None:
+            self._apparent.nonlethal = actor.nonlethal
+            self._apparent.set_pool("hp", actor.hp)
+        seen, friend = self._apparent or actor, combatant.faction == "friend"
+        return {
+            "health": _health(seen),
+            "hp": seen.hp if friend else None,
+            "max_hp": seen.max_hp if friend else None,
+            "temporary_hp": actor.temporary_hp if friend else None,
+        }
+
+
+def amended(view: _View, changes: _Fields) -> _View:
+    """`dataclasses.replace` at a fraction of the cost, since one round may amend thousands."""
+    fields: _Fields = view.__dict__.copy()
+    fields.update(changes)
+    twin: _View = _new(type(view))
+    _set(twin, "__dict__", fields)
+    return twin
+
+
+def _apparent(actor: Actor) -> Actor | None:
+    """A twin with no hidden effects, where one of them might show in its maximum HP."""
+    stack = actor.sheet.stacks[actor.ruleset.hp.maximum]
+    if all(each.visible for each in actor.effects) or (stack.formula is None and stack.empty):
+        return None
+    twin = actor.copy()
+    twin.effects = [applied for applied in twin.effects if applied.visible]
+    twin.settle()
+    return twin
+
+
+def _vitals(actor: Actor) -> _Fields:
+    return {
+        "hp": actor.hp,
+        "max_hp": actor.max_hp,
+        "temporary_hp": actor.temporary_hp,
+        "nonlethal": actor.nonlethal,
+        "health": _health(actor),
+    }
+
+
+def _health(actor: Actor) -> Health:
+    return _BANDS[band(actor.hp, actor.max_hp)] if actor.standing else "down"
+
+
+def _gated(actor: Actor) -> _Fields:
+    """The fields that an IF on its health may change."""
+    ruleset, marks = actor.ruleset, actor.marks()
+    defences = dict.fromkeys([ruleset.to_hit.melee_defence, ruleset.to_hit.ranged_defence])
+    conditions = ruleset.vocabulary.terms.conditions
+    return {
+        "defences": tuple((stat, actor.stat(stat)) for stat in defences),
+        "conditions": tuple(each.name for key, each in conditions.items() if key in marks),
+    }
+
+
+def _damage(action: Action) -> str:
+    if action.sequence:
+        return ", ".join(step.name for step in action.sequence)
+    return ", ".join(f"{part.dice} {part.type}" for part in action.damage)
+
+
+def _effect(applied: AppliedEffect, names: dict[int, str]) -> EffectView:
+    label = applied.effect.label
+    return EffectView(
+        id=applied.number,
+        name=applied.name,
+        label="" if label is None else label.text,
+        meaning=applied.effect.description or ("" if label is None else label.describe()),
+        warnings=() if label is None else tuple(each.message for each in label.warnings),
+        state=cast("State", applied.state),
+        duration=applied.rounds or 0,
+        hidden=not applied.visible,
+        expiry=cast("Expiry", applied.ends_on or "never"),
+        tick="start" if applied.clock == "start" else "end",
+        source=applied.source or None,
+        source_name=names.get(applied.source, ""),
+        targets=applied.targets,
+        target_names=tuple(names[id] for id in applied.targets),
+    )
