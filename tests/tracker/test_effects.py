@@ -199,3 +199,54 @@ def test_a_turn_that_cannot_be_stored_costs_no_effect_a_round(table):
     table.keeper = keeper
     table.turns(1)
     assert table[3].effects[0].duration == 4
+
+
+def states(table, id):
+    return {each.name: each.state for each in table[id].effects}
+
+
+@pytest.mark.parametrize("by", ["gm", "attack", "retyping"])
+def test_a_skipped_immunity_lets_one_condition_in_and_is_on_again(table, by):
+    table.put(3, "Ward; IMMUNE: stunned")
+    table("edit-effect", combatant=3, effect=1, state="skip")
+    table.put(3, "Prone")
+    assert states(table, 3)["Ward"] == "skip"
+    if by == "gm":
+        table.put(3, "Stunned")
+    elif by == "attack":
+        table("attack", attacker=1, target=3, action="stun")
+    else:
+        table("edit-effect", combatant=3, effect=2, label="Stunned")
+    assert (states(table, 3)["Ward"], "Stunned" in table[3].conditions) == ("on", True)
+
+
+def test_an_immunity_that_ends_on_use_keeps_out_one_condition(table):
+    table.put(3, "Charm; IMMUNE: stunned", expiry="action")
+    table.put(3, "Amulet; IMMUNE: stunned", expiry="action")
+    for left in (1, 0):
+        table("attack", attacker=1, target=3, action="stun")
+        assert (len(table[3].effects), table[3].conditions) == (left, ())
+    table("attack", attacker=1, target=3, action="stun")
+    assert list(states(table, 3)) == ["Stunned"]
+
+
+@pytest.mark.parametrize("other", ["", "Born to it; IMMUNE: stunned"])
+def test_an_immunity_that_changes_nothing_is_not_used(table, other):
+    table.put(3, "Charm; IMMUNE: stunned" if other else "Charm; IF: Bloodied; IMMUNE: stunned")
+    table.put(3, other)
+    table("edit-effect", combatant=3, effect=1, state="skip")
+    table.put(3, "Stunned")
+    assert states(table, 3)["Charm"] == "skip"
+
+
+def test_a_wound_stores_only_hit_points_and_its_conditionals_follow(table):
+    table.put(3, "Fury; IF: Bloodied; AC: 2; Prone")
+    stored = set()
+    table.keeper = lambda parts, _entries: stored.update(parts)
+    healthy = table[3]
+    table("damage", target=3, damage="6")
+    assert {name for name in stored if name.endswith("/3")} == {"health/3"}
+    assert (table[3].hp, table[3].conditions) == (4, ("Prone",))
+    assert table[3].defences[0][1] == table.explain(3, "armour_class").value != 12
+    table("undo")
+    assert table[3] == healthy

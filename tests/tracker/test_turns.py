@@ -155,3 +155,11 @@ def test_a_one_round_stun_costs_one_turn_whatever_the_order(new_table, order, wa
     table("attack", attacker=1, target=3, action="stun")
     lost = [table.turns(1) == "C" and "Stunned" in table[3].conditions for _ in range(12)]
     assert sum(lost) == 1
+
+
+def test_next_round_runs_everyones_upkeep_and_announces_only_the_turn_that_it_stops_at(table):
+    table.turns(1)
+    table.put(3, "Burning; DMGO: 2 fire", duration=3, source=4)
+    told = [event.text for event in table("next-round") if event.kind in ("turn", "round")]
+    assert told == ["Round 2 begins.", "It is Ann's turn."]
+    assert (table[3].hp, table[3].effects[0].duration) == (8, 2)

@@ -325,7 +325,9 @@ class Resolver(Scene):
         duration: Duration | None = None,
         user: Actor | None = None,
     ) -> AppliedEffect | None:
-        return afflictions.afflict(self, target, effect, duration, user)
+        applied = afflictions.afflict(self, target, effect, duration, user)
+        self.use_up(True)
+        return applied
 
     def check(
         self,

@@ -109,6 +109,25 @@ class Affected(Bearer):
             applied.source = 0 if user is None else user.id
         return applied
 
+    def wards_against(self, effect: Effect, user: Bearer | None) -> list[AppliedEffect]:
+        """Its effects that are skipped or end on use, and whose immunity would keep this one out.
+
+        One that only repeats a lasting immunity changes nothing, and is left out.
+        """
+        watched = {each.number: each for each in self.effects if each.watch is not None}
+        wards: list[AppliedEffect] = []
+        for immunity in (effect.immunity, *map(immune_to_condition, effect.conditions)):
+            givers = [
+                bonus.effect
+                for bonus in self.sheet.stacks[slots.MARKS].bonuses
+                if bonus.subject == immunity
+                and all(gate.cause == "skip" or gate.holds(self, user) for gate in bonus.gates)
+            ]
+            if all(number in watched for number in givers):
+                found = [watched[number] for number in givers]
+                wards += [each for each in found if each.state == "on"][:1] or found
+        return wards
+
     def _new(
         self, effect: Effect, duration: Duration, marks: set[str], rolls: Rolls | None
     ) -> AppliedEffect | None:
