@@ -4,6 +4,9 @@ A time covers the command, its write to SQLite, and then both the GM's and the p
 Two cases change every combatant at once: next-round, which plays and explains a turn for each of
 them, and all-tick, one turn that wears every effect at the table. They are listed with the rest.
 Exits with 1 if any command's median is over the target.
+
+Giving all 200 a new effect, and its running out on all of them, are timed apart, with no target:
+each is 200 changes of sheet, and costs in proportion.
 """
 
 import argparse
@@ -64,6 +67,10 @@ def play(n: int) -> Iterator[Command]:
     yield {"type": "apply-effect", "combatants": [guard], "label": f"Hex {n}; ATK: -1d4; Prone"}
     yield {"type": "edit-effect", "combatant": guard, "effect": 1, "state": "skip"}
     yield {"type": "remove-effect", "combatant": guard, "effect": len(LABELS) + 1}
+    yield {"type": "check", "combatant": guard, "ability": "strength"}
+    yield {"type": "edit", "combatant": guard, "name": f"Sergeant {n}"}
+    yield {"type": "save-preset", "label": LABELS[0]}
+    yield {"type": "remove-preset", "preset": n + 1}
     yield {"type": "delay"}
     yield {"type": "move", "combatant": guard, "before": goblin}
     yield {"type": "set-initiative", "combatant": goblin, "initiative": 5}
@@ -100,12 +107,22 @@ def main() -> int:
         for _ in range(5):
             timed({"type": "roll-initiative"})
             timed({"type": "next-round"})
+        for _ in range(5):
+            timed({"type": "undo"}, "undo a round")
+            timed({"type": "redo"}, "redo a round")
+        everyone = list(range(1, COMBATANTS + 1))
+        for _ in range(5):
+            timed({"type": "rest", "combatants": everyone})
+            haste = {"combatants": everyone, "label": "Haste; ATK: 1", "duration": 1}
+            timed({"type": "apply-effect", **haste}, "all-gain")
+            timed({"type": "next-round"}, "all-expire")
         # The worst case for one turn: a single combatant is the source of every effect.
         for bearer in saved.tracker.view().combatants:
             for effect in bearer.effects:
                 where = {"combatant": bearer.id, "effect": effect.id}
                 saved.send({"type": "edit-effect", **where, "source": 1})
-        saved.send({"type": "end-fight"})
+        saved.tracker.view()
+        timed({"type": "end-fight"})
         saved.send({"type": "set-initiative", "combatant": 1, "initiative": 99})
         for _ in range(5):
             saved.tracker.view()
@@ -113,14 +130,14 @@ def main() -> int:
             saved.send({"type": "undo"})
 
     medians = {name: statistics.median(each) for name, each in times.items()}
+    crowds = {name: medians.pop(name) for name in ("all-gain", "all-expire")}
     print(f"{'ms':<16}{'no views':>10}{'median':>10}{'worst':>10}")
     for name, median in medians.items():
         bare, verdict = statistics.median(stored[name]), "  over" * (median >= TARGET_MS)
         print(f"{name:<16}{bare:>10.1f}{median:>10.1f}{max(times[name]):>10.1f}{verdict}")
     print(f"\nThe target is a median under {TARGET_MS} ms.")
-    print(
-        f"next-round is up to {COMBATANTS} turns, at {medians['next-round'] / COMBATANTS:.1f} ms."
-    )
+    for name, median in crowds.items():
+        print(f"With no target, {name}: {median:.0f} ms, or {median / COMBATANTS:.2f} a combatant.")
     return int(max(medians.values()) >= TARGET_MS)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from delvekit import GivenRolls, Refusal, World
-from delvekit.model import MissingContent, dump_actor, load_actor
+from delvekit.model import MissingContent, dump_actor, load_actor, snapshot
 
 
 def value(stat, amount, **keys):
@@ -239,6 +239,58 @@ def test_a_snapshot_restores_everything(pack):
     assert (names(twin), twin.hp) == (names(hero), hero.hp)
     assert twin.explain("melee_attack") == hero.explain("melee_attack")
     assert dump_actor(twin) == dump_actor(hero)
+
+
+def another(value):
+    if isinstance(value, bool):
+        return not value
+    return value + 1 if isinstance(value, int) else f"{value}x"
+
+
+@pytest.fixture
+def laden(pack):
+    hero = wearing(pack, "belt")
+    hero.inventory.add(pack.item("potion").copy(2))
+    hero.purse.gold, hero.spent = 5, {"smite": 1}
+    hero.apply("Might; ATK: 1", rounds=2)
+    return hero
+
+
+@pytest.mark.parametrize(
+    ("find", "fields"),
+    [
+        (lambda hero: hero, [*snapshot._ACTOR]),
+        (lambda hero: hero.effects[0], [*snapshot._EFFECT, "number", "until", "left"]),
+        (lambda hero: hero.inventory.items[0], [*snapshot._ITEM]),
+        (lambda hero: hero.purse, ["gold"]),
+    ],
+)
+def test_an_actor_is_like_its_double_only_if_no_more_than_health_and_time_differ(
+    laden, find, fields
+):
+    for field in fields:
+        double = laden.double()
+        setattr(find(double), field, another(getattr(find(double), field)))
+        alike = field in ("hp", "temporary_hp", "nonlethal", "left")
+        assert laden.is_like(double) == alike, field
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda hero: hero.rename("Other"),
+        lambda hero: hero.set_base("strength", 3),
+        lambda hero: hero.set_pool("soul", 1),
+        lambda hero: hero.spent.clear(),
+        lambda hero: hero.apply("venom"),
+        lambda hero: hero.remove(hero.effects[0]),
+        lambda hero: setattr(hero.effects[0], "targets", (4,)),
+    ],
+)
+def test_an_actor_that_changes_in_another_way_is_unlike_its_double(laden, change):
+    double = laden.double()
+    change(laden)
+    assert not laden.is_like(double)
 
 
 def test_a_snapshot_names_what_its_pack_has_lost(pack, make_pack):

@@ -38,6 +38,15 @@ def edit(path, sql):
         db.executescript(sql)
 
 
+@pytest.mark.parametrize("text", ["Zoë 🐉", "\0\u2028", "half a pair: \ud800"])
+def test_any_text_comes_back_as_it_was_stored(path, text):
+    with Store.open(path, NOTES) as store:
+        store.commit({"name": text}, [text], command_id=text)
+    with Store.open(path, NOTES) as store:
+        assert (store.part("name"), store.events(1)) == (text, [(2, text)])
+        assert store.receipt(text).repeated
+
+
 def test_a_commit_changes_the_parts_it_names_and_keeps_the_rest(path):
     with Store.open(path, NOTES) as store:
         store.commit({"gold": None, "map": {"floor": 2}})

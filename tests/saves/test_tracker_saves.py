@@ -11,7 +11,7 @@ from delvekit.packs import load, loads
 from delvekit.saves.store import Format, SaveError, Store
 from delvekit.saves.tracker import SavedTracker
 
-FIXTURE = Path(__file__).parent / "fixtures" / "tracker-1.json"
+FIXTURES = Path(__file__).parent / "fixtures"
 ADD = {"type": "add", "creature": "snake"}
 HURT = {"type": "damage", "target": 1, "damage": "3"}
 
@@ -120,9 +120,10 @@ def test_a_save_whose_creature_has_left_the_pack_says_so(path, pack):
     SavedTracker.open(path, pack).close()
 
 
-def test_a_save_of_version_1_still_opens(path, pack):
-    frozen = json.loads(FIXTURE.read_text())
-    Store.create(path, Format("tracker", 1), frozen["parts"], frozen["events"]).close()
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_save_of_every_version_still_opens(path, pack, version):
+    frozen = json.loads((FIXTURES / f"tracker-{version}.json").read_text())
+    Store.create(path, Format("tracker", version), frozen["parts"], frozen["events"]).close()
     with SavedTracker.open(path, pack) as saved:
         view = saved.tracker.view()
         renee, kobold, bear = view.combatants
@@ -136,3 +137,14 @@ def test_a_save_of_version_1_still_opens(path, pack):
         saved.send({"type": "undo"})
         saved.send({"type": "undo"})
         assert len(saved.tracker.view().combatants) == 2
+
+
+def test_an_older_save_keeps_its_hit_points_through_new_commands_and_their_undoing(path, pack):
+    frozen = json.loads((FIXTURES / "tracker-1.json").read_text())
+    Store.create(path, Format("tracker", 1), frozen["parts"], frozen["events"]).close()
+    prone = {"type": "apply-effect", "combatants": [1], "label": "Prone"}
+    undo, redo = {"type": "undo"}, {"type": "redo"}
+    for command, left in [(HURT, 16), (prone, 16), (undo, 16), (undo, 19), (redo, 16)]:
+        with SavedTracker.open(path, pack) as saved:
+            saved.send(command)
+            assert hp(saved) == left

@@ -11,7 +11,8 @@ from delvekit.tracker import Command, Event, Tracker
 from delvekit.tracker.commands import read_command
 from delvekit.tracker.log import Entry
 
-FORMAT = Format("tracker", version=1)
+# Version 1 has hit points in each combatant's main part, where they are still looked for.
+FORMAT = Format("tracker", version=2, migrations={1: lambda parts: parts})
 
 
 class SavedTracker:
