@@ -172,7 +172,9 @@ def command(type, **fields):
 
 
 ID, EFFECT = st.integers(1, 5), st.integers(1, 2)
-LABEL = st.sampled_from(["", "ATK: 1d4; INIT: 1", "DMGO: 1d6; Prone", "CON: -[LVL]", "REGEN: 1"])
+LABEL = st.sampled_from(
+    ["", "ATK: 1d4; INIT: 1", "DMGO: 1d6; Prone", "CON: -[LVL]", "REGEN: 1", "IF: Wounded; AC: 2"]
+)
 PUT = command(
     "apply-effect",
     combatants=st.lists(ID, max_size=2),
