@@ -19,6 +19,21 @@ primes = ["strength"]
 stats = { max_hp = "2 * constitution", armour_class = 15, melee_attack = 3 }
 actions = ["sword", "stun"]
 
+[effects]
+frail.label = "Frail; CON: -4"
+curse = { label = "Curse; CON: 4", visible = false }
+
+[templates.frail]
+auto_effects = ["frail"]
+
+[creatures.husk]
+stats.max_hp = "2 * constitution"
+templates = [{ template = "frail", when = "Bloodied" }]
+
+[creatures.thrall]
+stats.max_hp = "2 * constitution"
+auto_effects = ["curse"]
+
 [creatures.goblin]
 stats = { max_hp = 10, armour_class = 12 }
 actions = ["sword"]

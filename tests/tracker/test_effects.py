@@ -250,3 +250,17 @@ def test_a_wound_stores_only_hit_points_and_its_conditionals_follow(table):
     assert table[3].defences[0][1] == table.explain(3, "armour_class").value != 12
     table("undo")
     assert table[3] == healthy
+
+
+def test_a_label_with_an_ability_tag_uses_up_an_immunity_and_not_the_ability(table):
+    table.put(3, "Charm; IMMUNE: prone", expiry="roll")
+    table.put(3, "Might; STR: 4", expiry="roll")
+    table.put(3, "Trip; Prone; ATK: [STR]", source=3)
+    assert (list(states(table, 3)), table[3].conditions) == (["Might", "Trip"], ())
+
+
+def test_refreshing_a_condition_uses_no_immunity(table):
+    table.put(3, "Prone", duration=1)
+    table.put(3, "Charm; IMMUNE: prone", expiry="roll")
+    table.put(3, "Prone", duration=5)
+    assert "Charm" in states(table, 3)

@@ -360,3 +360,30 @@ def test_someone_who_hides_keeps_their_number(table):
     table("edit", combatant=6, hidden=True)
     table("add", creature="goblin")
     assert table[7].name == "Goblin 3"
+
+
+def test_a_hidden_auto_effect_does_not_show_in_maximum_hp(table):
+    table("add", creature="thrall", faction="friend", initiative=0)
+    seen = table.player_view().combatants[-1]
+    assert (table[5].max_hp, seen.hp, seen.max_hp) == (28, 20, 20)
+
+
+@pytest.mark.parametrize(("label", "nonlethal"), [("CON: -5", 0), ("CON: 4", 0), ("CON: 4", 22)])
+def test_a_hidden_change_of_maximum_hp_leaves_a_foe_looking_healthy(table, label, nonlethal):
+    table("add", creature="hero", initiative=0)
+    table.put(5, label, hidden=True)
+    if nonlethal:
+        table("edit", combatant=5, hp=28, nonlethal=nonlethal)
+    assert table.player_view().combatants[-1].health == "healthy"
+
+
+def test_a_preview_changes_nobody_whose_maximum_hp_follows_their_health(new_table):
+    tables = new_table(), new_table()
+    for table in tables:
+        table("add", creature="husk")
+        table("damage", target=5, damage="10")
+        table("damage", target=5, damage="4")
+    tables[0].dice({"type": "damage", "target": 5, "damage": "1d4"})
+    for table in tables:
+        table("heal", target=5, amount="20")
+    assert tables[0][5] == tables[1][5]

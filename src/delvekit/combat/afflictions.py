@@ -20,14 +20,12 @@ def afflict(
     """Apply an effect as a rule does. None means that the target is immune."""
     stood = target.hp > target.nonlethal
     before = target.effects if scene.log is None else target.effects.copy()
-    wards = target.wards_against(effect, user) if target.watched else None
+    scene.involve(target)
     applied = target.receive(effect, duration or effect.duration, user, scene.rolls, stacks)
     if scene.log is not None:
         report(scene, target, effect, applied, before)
     if target.nonlethal or scene.log is not None:
         scene.notice(target, stood, before)
-    if wards:
-        scene.call_on(target, wards)
     return applied
 
 

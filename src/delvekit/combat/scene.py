@@ -127,13 +127,6 @@ class Scene:
                 if applied.watch is not None:
                     applied.watch.used = False
 
-    def call_on(self, actor: Actor, effects: list[AppliedEffect]) -> None:
-        """Count these effects as used by this action, though no stat was read through them."""
-        for applied in effects:
-            if applied.watch is not None:
-                self.involve(actor)
-                applied.watch.used = True
-
     def use_up(self, finished: bool) -> None:
         """After a roll, or a `finished` action: end what ends on use, and spend Skips."""
         if not self.watched:

@@ -89,7 +89,7 @@ class Actor(Affected):
         if self.wallet is not None:
             twin.wallet = Purse(self.wallet.gold)
         if self.effects:
-            twin.effects = [applied.copy() for applied in self.effects]
+            twin.effects = [applied.double() for applied in self.effects]
             twin.watched = self.watched
         return twin
 

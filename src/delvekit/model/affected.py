@@ -82,6 +82,8 @@ class Affected(Bearer):
     ) -> AppliedEffect | None:
         """Take on an effect, or a repeat of one. None means that it is immune."""
         marks = self.marks(user) if self.sheet.has_immunities else self.sheet.sure_marks
+        if self.watched:
+            self._call_on_immunity(effect.immunity, user)
         if effect.immunity in marks:
             return None
         if duration.kind == "equipped":  # Only an auto effect has something to be equipped by.
@@ -96,6 +98,8 @@ class Affected(Bearer):
         if applied is not None:
             self._repeat(applied, effect, duration, stacks, clock)
         else:
+            for condition in effect.conditions if self.watched else ():
+                self._call_on_immunity(immune_to_condition(condition), user)
             applied = self._new(effect, duration, marks, rolls)
             if applied is None:
                 return None
@@ -109,24 +113,20 @@ class Affected(Bearer):
             applied.source = 0 if user is None else user.id
         return applied
 
-    def wards_against(self, effect: Effect, user: Bearer | None) -> list[AppliedEffect]:
-        """Its effects that are skipped or end on use, and whose immunity would keep this one out.
-
-        One that only repeats a lasting immunity changes nothing, and is left out.
-        """
-        watched = {each.number: each for each in self.effects if each.watch is not None}
-        wards: list[AppliedEffect] = []
-        for immunity in (effect.immunity, *map(immune_to_condition, effect.conditions)):
-            givers = [
-                bonus.effect
-                for bonus in self.sheet.stacks[slots.MARKS].bonuses
-                if bonus.subject == immunity
-                and all(gate.cause == "skip" or gate.holds(self, user) for gate in bonus.gates)
-            ]
-            if all(number in watched for number in givers):
-                found = [watched[number] for number in givers]
-                wards += [each for each in found if each.state == "on"][:1] or found
-        return wards
+    def _call_on_immunity(self, immunity: str, user: Bearer | None) -> None:
+        """Note the use of an effect that gives it, where that is skipped or ends on use."""
+        watches = {each.number: each.watch for each in self.effects if each.watch is not None}
+        givers = [
+            bonus.effect
+            for bonus in self.sheet.stacks[slots.MARKS].bonuses
+            if bonus.subject == immunity
+            and all(gate.cause == "skip" or gate.holds(self, user) for gate in bonus.gates)
+        ]
+        if any(number not in watches for number in givers):
+            return  # It is immune in any case.
+        active = [number for number in givers if not watches[number].skipping]
+        for number in active[:1] if active else givers:  # One is enough to keep it out.
+            watches[number].used = True
 
     def _new(
         self, effect: Effect, duration: Duration, marks: set[str], rolls: Rolls | None

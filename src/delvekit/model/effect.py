@@ -202,7 +202,7 @@ class AppliedEffect:
                 gates.append(Gate("Skip", "skip"))
         return replace(bonus, gates=tuple(gates), effect=self.number, secret=not self.visible)
 
-    def copy(self) -> AppliedEffect:
+    def double(self) -> AppliedEffect:
         """A twin that shares its watch, until either is compiled again."""
         twin = AppliedEffect(self.effect, self.number, self.effect.duration)
         twin.until, twin.left, twin.clock = self.until, self.left, self.clock

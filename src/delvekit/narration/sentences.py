@@ -88,8 +88,8 @@ def _round_began(event: events.RoundBegan) -> Draft:
 def _turn_lost(event: events.TurnLost) -> Draft:
     lines = [line for line in event.helpless.lines if line.counted and line.amount > 0]
     causes = dict.fromkeys(line.condition or line.source for line in lines)
-    why: list[Piece] = [Mark(cause, "effect") for cause in causes]
-    return say("miss", name(event.actor), " cannot act", why and [" (", listing(why), ")"], ".")
+    named: list[Piece] = [Mark(cause, "effect") for cause in causes]
+    return say("miss", name(event.actor), " cannot act", named and [" (", listing(named), ")"], ".")
 
 
 @_tells(events.Waited)

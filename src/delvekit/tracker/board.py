@@ -129,9 +129,12 @@ class Board:
         incoming: dict[int, Combatant | None] = {}
         for id in {int(name.partition("/")[2]) for name in parts if name.startswith(KINDS)}:
             main = f"{MAIN}{id}"
-            incoming[id] = (doubles if main in parts else self.doubles).get(id)
-            if incoming[id] is None and state[main] is not None:
-                incoming[id] = Combatant.from_parts(state, id, self.pack)
+            if main not in parts:
+                incoming[id] = self.doubles[id]
+            elif parts[main] is None:
+                incoming[id] = None
+            else:
+                incoming[id] = doubles.get(id) or Combatant.from_parts(state, id, self.pack)
         if "presets" in parts:
             self.presets = tuple(Preset(**preset) for preset in parts["presets"] or ())
         for id, double in incoming.items():

@@ -65,7 +65,8 @@ class Combatant:
         twin = self.double()
         actor, data = twin.actor, _actor_data(parts, twin.actor.id)
         actor.temporary_hp, actor.nonlethal = data.get("temporary_hp", 0), data.get("nonlethal", 0)
-        actor.set_pool("hp", data.get("hp", 0))
+        # With no settling: a double already has the effects and the maximum that go with these.
+        actor.hp = min(data.get("hp", 0), actor.max_hp)
         rounds = parts.get(f"{ROUNDS}{actor.id}") or {}
         for applied in actor.effects:
             applied.left = rounds.get(str(applied.number), applied.left)

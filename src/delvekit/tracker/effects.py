@@ -31,8 +31,10 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
         bearer = board.touch(id)
         actor, before = bearer.actor, bearer.actor.effects.copy()
         targets = _targets(board, bearer, command.targets)
-        lasting, wards = duration_of(chosen.duration), actor.wards_against(effect, user)
-        applied = actor.receive(effect, lasting, user, referee.rolls, 1, targets, command.tick)
+        lasting = duration_of(chosen.duration)
+        filled = effect.filled(user or actor)  # First, so that its reading uses nothing up.
+        referee.resolver.involve(actor)
+        applied = actor.receive(filled, lasting, user, referee.rolls, 1, targets, command.tick)
         if len(actor.effects) > MAX_EFFECTS:
             raise LimitError(f"{actor.name} has too many effects: the limit is {MAX_EFFECTS}.")
         if applied is not None:
@@ -46,13 +48,8 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
             afflictions.report(referee.resolver, actor, effect, applied, before)
         else:
             referee.say("effect", f"{actor.name} has a blank effect.")
-        _spend(referee, actor, [each for each in wards if each is not applied])
+        referee.resolver.use_up(True)
     _warn(referee, label, targeted=bool(command.targets))
-
-
-def _spend(referee: Referee, actor: Actor, wards: list[AppliedEffect]) -> None:
-    referee.resolver.call_on(actor, wards)
-    referee.resolver.use_up(True)
 
 
 def duration_of(rounds: int) -> Duration:
@@ -118,7 +115,8 @@ def _relabel(referee: Referee, actor: Actor, old: AppliedEffect, label: Label) -
     actor.settle()
     effect, lasting = old.effect.with_label(label), Duration(old.until, old.left)
     user = None if source is None else source.actor
-    wards = actor.wards_against(effect, user)
+    effect = effect.filled(user or actor)
+    referee.resolver.involve(actor)
     new = actor.receive(effect, lasting, user, referee.rolls, old.stacks, old.targets, old.clock)
     if new is None:
         raise Refusal("immune", f"{actor.name} is immune to {label.name}.")
@@ -130,7 +128,7 @@ def _relabel(referee: Referee, actor: Actor, old: AppliedEffect, label: Label) -
     actor.effects.insert(place, new)
     actor.hp, actor.pools = hp, pools  # A maximum that dipped in between costs nothing.
     actor.revise(new)
-    _spend(referee, actor, wards)
+    referee.resolver.use_up(True)
 
 
 def remove(referee: Referee, command: commands.RemoveEffect) -> None:

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any, Final, TypeVar, cast
 
 from delvekit.model import Action, Actor, AppliedEffect
+from delvekit.stats import slots
 from delvekit.stats.gates import BLOODIED, HEALTHY, WOUNDED, band
 from delvekit.tracker.board import Board
 from delvekit.tracker.combatant import Combatant
@@ -38,7 +39,7 @@ class Portrait:
         self._rounds = [applied.left for applied in actor.effects]
         self._shown = [place for place, each in enumerate(effects) if each.name and not each.hidden]
         self._health = actor.hp, actor.temporary_hp, actor.nonlethal
-        self._apparent = _apparent(actor)
+        self._apparent_maximum = _apparent_maximum(actor)
         self.view = CombatantView(
             id=actor.id,
             name=actor.name,
@@ -88,17 +89,14 @@ class Portrait:
         self.public = amended(self.public, {"effects": tuple(public)})
 
     def _public_vitals(self, combatant: Combatant) -> _Fields:
-        actor = combatant.actor
-        if self._apparent is not None and self._apparent.restless:
-            self._apparent = _apparent(actor)
-        elif self._apparent is not None:
-            self._apparent.nonlethal = actor.nonlethal
-            self._apparent.set_pool("hp", actor.hp)
-        seen, friend = self._apparent or actor, combatant.faction == "friend"
+        actor, top = combatant.actor, self._apparent_maximum
+        hp, friend = min(actor.hp, top), combatant.faction == "friend"
+        # A foe that a hidden effect has only made frailer must not look hurt.
+        looks = HEALTHY if actor.hp == actor.max_hp and not friend else band(hp, top)
         return {
-            "health": _health(seen),
-            "hp": seen.hp if friend else None,
-            "max_hp": seen.max_hp if friend else None,
+            "health": _BANDS[looks] if actor.standing else "down",
+            "hp": hp if friend else None,
+            "max_hp": top if friend else None,
             "temporary_hp": actor.temporary_hp if friend else None,
         }
 
@@ -112,15 +110,14 @@ def amended(view: _View, changes: _Fields) -> _View:
     return twin
 
 
-def _apparent(actor: Actor) -> Actor | None:
-    """A twin with no hidden effects, where one of them might show in its maximum HP."""
-    stack = actor.sheet.stacks[actor.ruleset.hp.maximum]
+def _apparent_maximum(actor: Actor) -> int:
+    """Its maximum HP without its hidden effects."""
+    stack = actor.sheet.stacks[slots.MAX_HP]
     if all(each.visible for each in actor.effects) or (stack.formula is None and stack.empty):
-        return None
-    twin = actor.copy()
-    twin.effects = [applied for applied in twin.effects if applied.visible]
-    twin.settle()
-    return twin
+        return actor.max_hp
+    twin = actor.double()
+    twin.sheet = twin.own_sheet.plus_all([each.grant for each in twin.effects if each.visible])
+    return max(1, twin.read(slots.MAX_HP))
 
 
 def _vitals(actor: Actor) -> _Fields:
@@ -129,12 +126,8 @@ def _vitals(actor: Actor) -> _Fields:
         "max_hp": actor.max_hp,
         "temporary_hp": actor.temporary_hp,
         "nonlethal": actor.nonlethal,
-        "health": _health(actor),
+        "health": _BANDS[band(actor.hp, actor.max_hp)] if actor.standing else "down",
     }
-
-
-def _health(actor: Actor) -> Health:
-    return _BANDS[band(actor.hp, actor.max_hp)] if actor.standing else "down"
 
 
 def _gated(actor: Actor) -> _Fields:
