@@ -6,7 +6,7 @@ from delvekit.dice.expression import Dice, constant
 from delvekit.dice.formula import Formula, parse_formula
 from delvekit.dice.notation import parse_dice
 from delvekit.dice.seeds import fresh_seed, rolls_from
-from delvekit.dice.sources import MAX_SEED, AverageRolls, GivenRolls, SeededRolls
+from delvekit.dice.sources import MAX_SEED, AverageRolls, GivenRolls, SeededRolls, check_seed
 from delvekit.dice.term import Rolls, Term
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Rolls",
     "SeededRolls",
     "Term",
+    "check_seed",
     "constant",
     "enumerate_rolls",
     "fraction",

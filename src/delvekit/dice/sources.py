@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Final, final
+from operator import index as as_integer
+from reprlib import repr as brief
+from typing import Final, SupportsIndex, final
 
 from mypy_extensions import i64
 
@@ -17,6 +19,19 @@ _LOW_BITS: Final = (1 << 30) - 1
 _NARROW: Final = 1 << 14
 
 
+def check_seed(seed: object) -> int:
+    """A seed as a plain int. It takes any object, or compiled code would raise a TypeError."""
+    if type(seed) is int:
+        number = seed
+    elif isinstance(seed, SupportsIndex) and not isinstance(seed, bool):  # Such as NumPy's.
+        number = as_integer(seed)
+    else:
+        raise DelvekitError(f"The seed {brief(seed)} is not an integer. Give one such as 7.")
+    if not 0 <= number <= MAX_SEED:
+        raise LimitError(f"A seed is a whole number from 0 up, and the limit is {MAX_SEED}.")
+    return number
+
+
 @final
 class SeededRolls(Rolls):
     """Random rolls, the same for a seed and an index on every machine and Python version.
@@ -25,10 +40,8 @@ class SeededRolls(Rolls):
     keeps it within machine integers when compiled, and within CPython's quickest ones when not.
     """
 
-    def __init__(self, seed: int, index: int = 0) -> None:
-        if not 0 <= seed <= MAX_SEED:
-            raise LimitError(f"A seed is a whole number from 0 up, and the limit is {MAX_SEED}.")
-        digest = blake2b(f"{seed}:{index}".encode(), digest_size=16).digest()
+    def __init__(self, seed: object, index: int = 0) -> None:
+        digest = blake2b(f"{check_seed(seed)}:{index}".encode(), digest_size=16).digest()
         # The generator would stick at 0 and at its modulus, so it starts between them.
         start = 1 + int.from_bytes(digest, "big") % ((_MULTIPLIER << 30) - 2)
         self._last: i64 = start & _LOW_BITS

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from delvekit import combat
 from delvekit.city import Market
-from delvekit.dice import Rolls, SeededRolls
+from delvekit.dice import Rolls, SeededRolls, check_seed
 from delvekit.errors import DelvekitError, unknown
 from delvekit.game import rulebook, snapshot
 from delvekit.game.commands import Command, parse_command
@@ -39,6 +39,7 @@ class Game:
         ready_made: bool = False,
         explain: bool = True,
     ) -> None:
+        seed = check_seed(seed)
         campaign, rolls = campaign_of(pack), SeededRolls(seed, 0)
         id = campaign.difficulty if difficulty is None else difficulty
         if id not in campaign.difficulties:

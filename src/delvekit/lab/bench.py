@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import Event
 
 from delvekit.combat import FightResult
-from delvekit.dice import fresh_seed
+from delvekit.dice import check_seed, fresh_seed
 from delvekit.errors import DelvekitError
 from delvekit.lab.batches import Job
 from delvekit.lab.changes import parse_changes
@@ -50,7 +50,7 @@ class Lab:
         time_limit: float | None = None,
     ) -> None:
         self.pack = pack
-        self.seed = fresh_seed() if seed is None else seed
+        self.seed = fresh_seed() if seed is None else check_seed(seed)
         self._seeded = seed is not None
         sides = _texts(party), _texts(foes)
         self._scenario = Scenario(encounters, *sides, mode, map, parse_changes(changes))
