@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from delvekit.errors import DelvekitError, LimitError
 from delvekit.maze import Direction, Side
-from delvekit.maze.drawing import MAX_SIZE, Drawing, MapError, parse, render
+from delvekit.maze.drawing import MAX_SIZE, Drawing, FloorMapError, parse, render
 from delvekit.maze.generator import Plan, generate
 
 MAP = """\
@@ -57,7 +57,7 @@ def test_indentation_and_an_editors_habits_change_nothing(text):
     ],
 )
 def test_a_fault_names_its_row_column_and_cause(old, new, row, column, cause):
-    with pytest.raises(MapError, match=f"Row {row}, column {column} of the map: .*{cause}"):
+    with pytest.raises(FloorMapError, match=f"Row {row}, column {column} of the map: .*{cause}"):
         parse(MAP.replace(old, new))
 
 

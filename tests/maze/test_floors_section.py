@@ -177,3 +177,29 @@ def test_generated_floors_can_be_finished_and_left(floors, seed, width, height):
     assert proof.prove(pack.floors) == []
     assert Side.LOCKED in top.sides[top.down]
     assert (len(top.dark), len(top.spots)) == (6, 7)
+
+
+def test_a_floor_or_a_battle_map_with_no_name_is_titled_as_a_creature_is(make_pack):
+    id = "2nd_king's-HQ"
+    pack = make_pack(
+        creatures={id: {"stats": {"max_hp": 1}}},
+        floors={id: {"depth": 1, "map": ROOM, "legend": {"a": {"goal": True}}}},
+        maps={id: {"rows": "P.F"}},
+    )
+    (floor,) = pack.floors
+    assert floor.name == pack.maps[id].name == pack.creatures[id].name == "2nd King's HQ"
+
+
+@pytest.mark.parametrize("pasted", ["Miller's\u00a0Key", "Miller\u2019s Key", "Miller's Key\u200b"])
+@pytest.mark.parametrize("place", ["legend.a.key", "legend.a.chest.key"])
+def test_a_pasted_space_or_apostrophe_makes_no_other_key(floors, pasted, place):
+    (floor,) = floors(f"""
+        +---+---+---+
+        | <   a 1 b |
+        +---+---+---+
+        {place} = "Miller's Key"
+        legend.b.goal = true
+        locks.1.key = "{pasted}"
+        light = "{pasted}"
+    """).floors
+    assert {floor.light, *(lock.key for lock in floor.locks.values())} == {"Miller's Key"}

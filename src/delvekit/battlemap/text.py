@@ -10,7 +10,7 @@ from delvekit.errors import DelvekitError, LimitError
 MAX_SIDE: Final = 400
 
 
-class MapError(DelvekitError):
+class BattleMapError(DelvekitError):
     """A fault in a drawing. `row` counts from 1, and is 0 for a fault of the whole map."""
 
     def __init__(self, cause: str, fix: str, row: int = 0) -> None:
@@ -31,7 +31,9 @@ def read_map(name: str, text: str, legend: Mapping[str, Terrain] | None = None) 
     symbols = {**LEGEND, **(legend or {})}
     lines = [line.strip() for line in text.strip().splitlines()]
     if not lines:
-        raise MapError("the map has no rows", 'Draw it one character a cell, such as "P..#..F".')
+        raise BattleMapError(
+            "the map has no rows", 'Draw it one character a cell, such as "P..#..F".'
+        )
     widths = [len(line) for line in lines]
     check_size(max(widths), len(lines))
     usual = max(dict.fromkeys(widths), key=widths.count)
@@ -39,13 +41,13 @@ def read_map(name: str, text: str, legend: Mapping[str, Terrain] | None = None) 
         for column, symbol in enumerate(line, 1):
             if symbol not in symbols:
                 shown = f'"{symbol}"' if symbol.isprintable() else f"U+{ord(symbol):04X}"
-                raise MapError(
+                raise BattleMapError(
                     f"row {row}, column {column}: {shown} is not in the legend",
                     f"Use one of {' '.join(symbols)}, or add it to the map's legend.",
                     row,
                 )
         if len(line) != usual:
-            raise MapError(
+            raise BattleMapError(
                 f"row {row} has {len(line)} cells, but row {widths.index(usual) + 1} has {usual}",
                 "Make every row the same length.",
                 row,
@@ -53,7 +55,7 @@ def read_map(name: str, text: str, legend: Mapping[str, Terrain] | None = None) 
     battlemap = BattleMap(name, [[symbols[symbol] for symbol in line] for line in lines])
     for side in SIDES:
         if not battlemap.zone(side):
-            raise MapError(
+            raise BattleMapError(
                 f"there is no starting zone for the {side}",
                 f'Mark at least one cell with "{side[0].upper()}".',
             )

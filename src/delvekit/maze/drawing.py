@@ -40,7 +40,7 @@ _SYMBOLS = {
 }
 
 
-class MapError(DelvekitError):
+class FloorMapError(DelvekitError):
     """A fault at one place in a map's text. Rows and columns count from 1."""
 
     def __init__(self, row: int, column: int, cause: str) -> None:
@@ -51,7 +51,7 @@ class MapError(DelvekitError):
         return f"Row {self.row}, column {self.column} of the map: {self.cause}"
 
     @classmethod
-    def at(cls, cell: Cell, cause: str) -> "MapError":
+    def at(cls, cell: Cell, cause: str) -> "FloorMapError":
         return cls(2 * cell[1] + 2, 4 * cell[0] + 3, cause)
 
 
@@ -123,8 +123,8 @@ def render(drawing: Drawing) -> str:
     return "\n".join(rows) + "\n"
 
 
-def _error(row: int, column: int, cause: str) -> MapError:
-    return MapError(row + 1, column + 1, cause)
+def _error(row: int, column: int, cause: str) -> FloorMapError:
+    return FloorMapError(row + 1, column + 1, cause)
 
 
 def _rows(text: str) -> list[str]:

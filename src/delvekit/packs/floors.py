@@ -8,10 +8,11 @@ from typing import Annotated
 from pydantic import Field, StrictBool
 
 from delvekit import maze
-from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, MapError, parse
+from delvekit.files import plain
+from delvekit.maze.drawing import DOWN, LOCKS, MAX_SIZE, SPINNER, UP, Drawing, FloorMapError, parse
 from delvekit.maze.generator import Plan, generate
 from delvekit.maze.proof import Flaw, prove
-from delvekit.packs.content import Content
+from delvekit.packs.content import Content, title
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Count, Percent, Positive, Spec, Texts
 
@@ -138,6 +139,9 @@ class _Reader:
         self.order = sorted(specs, key=lambda name: specs[name].depth)
         self.below = dict(zip(self.order, self.order[1:], strict=False))
         self.drawings: dict[str, Drawing] = {}
+        spots = [spot for spec in specs.values() for spot in spec.legend.values()]
+        found = [spot.key for spot in spots] + [spot.chest.key for spot in spots if spot.chest]
+        self._spellings = {plain(key): key for key in reversed(found) if key}
         for name in self.order:
             self._draw(name)
         for name, lower in self.below.items():
@@ -155,14 +159,18 @@ class _Reader:
         elif flaw.fatal:
             self._fault(flaw.floor, flaw.cell, flaw.cause, flaw.fix)
         else:
-            at.warn(str(MapError.at(flaw.cell, flaw.cause)), flaw.fix)
+            at.warn(str(FloorMapError.at(flaw.cell, flaw.cause)), flaw.fix)
 
     def _fault(self, name: str, cell: maze.Cell, cause: str, fix: str) -> None:
-        error, at = MapError.at(cell, cause), self.at / name
+        error, at = FloorMapError.at(cell, cause), self.at / name
         if self.specs[name].map is None:
             (at / "generate").error(str(error), f"{fix} Or try another seed.")
         else:
             (at / "map").error(str(error), fix, offset=error.row)
+
+    def _key(self, name: str) -> str:
+        """A key's name as it is first found. A pasted space or apostrophe makes no other key."""
+        return self._spellings.get(plain(name), name)
 
     def _draw(self, name: str) -> None:
         spec, at = self.specs[name], self.at / name
@@ -170,7 +178,7 @@ class _Reader:
             with (at / "map").catching():
                 try:
                     self.drawings[name] = parse(spec.map)
-                except MapError as error:
+                except FloorMapError as error:
                     (at / "map").error(str(error), offset=error.row)
         elif spec.generate is not None and spec.map is None:
             with (at / "generate").catching():
@@ -207,7 +215,7 @@ class _Reader:
         up, down = self._stairs(name)
         return maze.Floor(
             id=name,
-            name=spec.name or name.replace("-", " ").title(),
+            name=spec.name or title(name),
             depth=spec.depth,
             width=drawing.width,
             height=drawing.height,
@@ -217,7 +225,7 @@ class _Reader:
             spots=self._spots(name),
             locks=self._locks(name),
             dark=frozenset(drawing.dark),
-            light=spec.light,
+            light=spec.light and self._key(spec.light),
             theme=spec.theme,
             description=spec.description,
             encounter_rate=spec.encounter_rate,
@@ -258,7 +266,9 @@ class _Reader:
                     f'the door "{digit}" beside this cell has no lock.',
                     f'Add locks.{digit} = {{ key = "..." }}.',
                 )
-        locks = {digit: maze.Lock(lock.key, lock.message) for digit, lock in specs.items()}
+        locks = {
+            digit: maze.Lock(self._key(lock.key), lock.message) for digit, lock in specs.items()
+        }
         return {door: locks[digit] for door, digit in drawn.items() if digit in locks}
 
     def _spots(self, name: str) -> dict[maze.Cell, maze.Spot]:
@@ -306,7 +316,8 @@ class _Reader:
         if spec.trap is not None:
             self.content.actions.use(spec.trap, at / "trap")
         spot = maze.Spot(
-            **spec.model_dump(exclude={"pit", "teleport", "floor", "chest"}),
+            **spec.model_dump(exclude={"pit", "teleport", "floor", "chest", "key"}),
+            key=spec.key and self._key(spec.key),
             chest=self._chest(spec.chest, at / "chest") if spec.chest else None,
         )
         if spec.pit is not None:
@@ -322,7 +333,8 @@ class _Reader:
             self.content.items.use(item, at / "items" / index)
         if spec.trap is not None:
             self.content.actions.use(spec.trap, at / "trap")
-        return maze.Chest(spec.gold, tuple(spec.items), spec.loot, spec.trap, spec.key)
+        key = spec.key and self._key(spec.key)
+        return maze.Chest(spec.gold, tuple(spec.items), spec.loot, spec.trap, key)
 
     def _landing(self, floor: str | None, mark: str, at: Place) -> maze.Place | None:
         if floor is None:
@@ -345,6 +357,7 @@ class _Reader:
         keys = {key: key for key in found if key}
         for name, spec in self.specs.items():
             for digit, lock in spec.locks.items():
-                (self.at / name / "locks" / digit / "key").find("key to find named", lock.key, keys)
+                at = self.at / name / "locks" / digit / "key"
+                at.find("key to find named", self._key(lock.key), keys)
             if spec.light:
-                (self.at / name / "light").find("key to find named", spec.light, keys)
+                (self.at / name / "light").find("key to find named", self._key(spec.light), keys)

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from delvekit.battlemap.map import BattleMap
 from delvekit.battlemap.terrain import Ground, Side, Terrain
-from delvekit.battlemap.text import MapError, read_map
-from delvekit.packs.content import Content
+from delvekit.battlemap.text import BattleMapError, read_map
+from delvekit.packs.content import Content, title
 from delvekit.packs.problems import Place
 from delvekit.packs.spec import Spec
 
@@ -51,8 +51,8 @@ def build(spec: Sections, content: Content) -> dict[str, BattleMap]:
         }
         with (at / "rows").catching():
             try:
-                maps[id] = read_map(entry.name or id, entry.rows, legend)
-            except MapError as error:
+                maps[id] = read_map(entry.name or title(id), entry.rows, legend)
+            except BattleMapError as error:
                 # Between triple quotes on lines of their own, row n is n lines below the key.
                 drawn = entry.rows.rstrip(" \t").endswith("\n")
                 (at / "rows").error(error.cause, error.fix, error.row if drawn else 0)
