@@ -127,6 +127,14 @@ def test_fleeing_takes_the_whole_party_a_square_back_with_nothing(rat_fight):
     assert foes(rat_fight) == [(5, 0), (5, 1)]
 
 
+def test_the_view_says_that_one_can_flee_exactly_when_the_rules_allow_it(rat_fight):
+    assert rat_fight.view.fight().can_flee
+    rat_fight.ash.apply("Grappled")
+    assert not rat_fight.view.fight().can_flee
+    (flee,) = (option for option in rat_fight.view.options() if option.kind == "flee")
+    assert flee.why_not == rat_fight.refused("flee").message
+
+
 def test_repeat_plays_a_round_as_before_and_finds_new_targets(rat_fight):
     rat_fight.do("attack", target="f1")
     rat_fight.do("attack", target="f1")

@@ -319,7 +319,7 @@ class Viewer:
             turn=tag(fight.actor.id),
             order=tuple(tag(actor.id) for actor in fight.order if actor.standing),
             foes=tuple(describe.foe(self._state, foe) for foe in fight.foes),
-            can_flee=fight.actor.can_move,
+            can_flee=self._quote(commands.Flee()).allowed,
         )
 
     def options(self, *, chances: bool = True) -> tuple[views.Option, ...]:
