@@ -246,7 +246,10 @@ ZLIB = 'encoding="base64" compression="zlib"'
         (tmx(layer("AA==", 'encoding="base64" compression="lzma"')), '"lzma", is not zlib'),
         (tmx(head='orientation="hexagonal" width="4" height="3"'), "the map is hexagonal"),
         (tmx(head='width="4000" height="3"'), "the limit is 400"),
-        (tmx(head='width="wide" height="3"'), "width: Input should be a valid integer"),
+        (
+            tmx(head='width="wide" height="3"'),
+            'width: "wide" will not do here. Give a whole number',
+        ),
         (tmx(CSV)[:-4], "line 4"),
         ('<!DOCTYPE map [<!ENTITY a "b">]><map/>', "XML entities"),
         (TILESET, 'not a Tiled map: it holds a "tileset"'),

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from delvekit.errors import DelvekitError
+from delvekit.packs.misfits import misfits
 
 
 class _Command(BaseModel):
@@ -338,5 +339,5 @@ def parse_command(data: object) -> Command:
     try:
         return _COMMAND.validate_python(data)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc'])) or 'type'}: {e['msg']}" for e in error.errors())
-        raise DelvekitError(f"That is not a command. {'; '.join(faults)}.") from None
+        faults = misfits(error.errors(), data, Command)
+        raise DelvekitError(f"That is not a command. {faults}") from None

@@ -2,7 +2,7 @@
 
 import json
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import reduce
 from operator import truediv
@@ -21,7 +21,7 @@ S = TypeVar("S", bound=BaseModel)
 MAX_FAULTS = 2000  # Past this many in its shape, a file is no pack, and is looked at no further.
 
 _MISSING = "This key is missing"
-_WANTED = {
+WANTED = {
     "int": "a whole number",
     "float": "a number",
     "finite": "a number",
@@ -38,6 +38,7 @@ _BOUNDS = {
     "greater_than": "is too small: it must be over {gt}",
     "less_than": "is too large: it must be under {lt}",
     "string_too_long": "is too long: the limit is {max_length} characters",
+    "string_too_short": "is too short: it cannot be blank",
     "too_long": "is too long: the limit is {max_length} entries",
     "too_short": "is too short: it needs at least {min_length}",
 }
@@ -114,9 +115,9 @@ def _describe(
     model: type[BaseModel], key: Key, errors: list[ErrorDetails], hint: bool
 ) -> tuple[str, str]:
     error = errors[0]
-    kind, shown, context = error["type"], _show(error["input"]), error.get("ctx", {})
+    kind, shown, context = error["type"], show(error["input"]), error.get("ctx", {})
     if kind == "extra_forbidden":
-        known = {name for spec in _types_at(model, key[:-1]) for name in _fields(spec)}
+        known = {name for spec in types_at(model, key[:-1]) for name in fields_of(spec)}
         if hint and (home := _home(str(key[-1]), known, error["input"])):
             return "This key does not go here", home
         return "This key is unknown", suggest(str(key[-1]), known) if hint else ""
@@ -127,17 +128,30 @@ def _describe(
     if kind in ("literal_error", "enum"):
         choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"{shown} is not one of the choices", suggest(str(error["input"]), choices)
-    if kind in _BOUNDS:
-        return f"{shown} {_BOUNDS[kind].format(**context)}.", ""
+    if bounds := out_of_bounds(error):
+        return bounds, ""
     if kind == "list_type" and isinstance(error["input"], str):
         return f"{shown} will not do here", f"Write a list: [{shown}]."
     wanted = [
-        each.get("ctx", {}).get("expected") or _WANTED.get(each["type"].partition("_")[0])
+        each.get("ctx", {}).get("expected") or WANTED.get(each["type"].partition("_")[0])
         for each in errors
     ]
     if choices := list(dict.fromkeys(filter(None, wanted))):
         return f"{shown} will not do here", f"Write {' or '.join(choices)}."
     return str(context.get("error", error["msg"])), ""
+
+
+def out_of_bounds(error: Mapping[str, Any]) -> str:
+    """The limit that a value is past, if that is its fault."""
+    if error["type"] not in _BOUNDS:
+        return ""
+    limits = {name: _whole(limit) for name, limit in error["ctx"].items()}
+    return f"{show(_whole(error['input']))} {_BOUNDS[error['type']].format(**limits)}."
+
+
+def _whole(value: Any) -> Any:
+    """A number box gives 5.0 for a typed 5."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _home(name: str, known: set[str], value: Any) -> str:
@@ -147,7 +161,7 @@ def _home(name: str, known: set[str], value: Any) -> str:
     if name == "duration" and "rounds" in known:
         return "Write `rounds`, `steps` or `until`."
     if name in ("damage", "heal") and "actions" in known and "labels" in known:
-        return f"It is an action's: actions = [{{ {name} = {_show(value)} }}]."
+        return f"It is an action's: actions = [{{ {name} = {show(value)} }}]."
     if type(value) is int and "labels" in known and not get_close_matches(name, known, cutoff=0.8):
         if "stats" in known:
             return f"If it is a stat, write stats = {{ {name} = {value} }}."
@@ -156,27 +170,27 @@ def _home(name: str, known: set[str], value: Any) -> str:
     return ""
 
 
-def _show(value: Any) -> str:
-    if isinstance(value, dict | list):
+def show(value: Any) -> str:
+    if isinstance(value, dict | list | tuple):
         return "A table" if isinstance(value, dict) else "This list"
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) < 60 else f"{text[:57]}..."
 
 
-def _fields(spec: Any) -> dict[str, Any]:
+def fields_of(spec: Any) -> dict[str, Any]:
     if not (get_origin(spec) is None and isinstance(spec, type) and issubclass(spec, BaseModel)):
         return {}
     return {field.alias or name: field.annotation for name, field in spec.model_fields.items()}
 
 
-def _types_at(annotation: Any, key: Key) -> Iterator[Any]:
+def types_at(annotation: Any, key: Key) -> Iterator[Any]:
     """The specs that may stand at a key."""
-    if fields := _fields(annotation):
+    if fields := fields_of(annotation):
         if not key:
             yield annotation
         elif key[0] in fields:
-            yield from _types_at(fields[str(key[0])], key[1:])
+            yield from types_at(fields[str(key[0])], key[1:])
     else:
         inner = key[1:] if get_origin(annotation) in (dict, list, tuple) else key
         for argument in get_args(annotation):
-            yield from _types_at(argument, inner)
+            yield from types_at(argument, inner)

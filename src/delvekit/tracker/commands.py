@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from delvekit.errors import DelvekitError
+from delvekit.packs.misfits import misfits
 from delvekit.packs.specs.actions import Ability
 
 MAX_COMBATANTS = 500
@@ -382,8 +383,4 @@ def read_command(data: object) -> Command:
     try:
         return _COMMAND.validate_python(data)
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, fault['loc'])) or 'command'}: {fault['msg']}"
-            for fault in error.errors()
-        )
-        raise DelvekitError("; ".join(faults)) from None
+        raise DelvekitError(misfits(error.errors(), data, Command)) from None

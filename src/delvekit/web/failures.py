@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from delvekit.errors import DelvekitError, Refusal
+from delvekit.packs.misfits import misfits
 from delvekit.saves.store import SaveError
 
 UNEXPECTED = "Something went wrong inside Delvekit. The terminal that runs it has the details."
@@ -53,14 +54,27 @@ def answer_failures(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
+def _misfits(request: Request, error: RequestValidationError) -> str:
+    """Each fault's path starts with the part of the request that it is in."""
+    faults = [fault | {"loc": fault["loc"][1:]} for fault in error.errors()]
+    parts = (fault["loc"][0] for fault in error.errors())
+    if in_address := [fault for fault, part in zip(faults, parts, strict=True) if part != "body"]:
+        return misfits(in_address, {**request.query_params, **request.path_params})
+    if faults[0]["type"] == "json_invalid":
+        cause, place = faults[0]["ctx"]["error"].removesuffix(" at"), faults[0]["loc"][0] + 1
+        return f"The request is not JSON: {cause} at character {place}."
+    if error.body is None:
+        return "The request has no body. Send its fields as a JSON object."
+    return misfits(faults, error.body, request.scope["route"].body_field.field_info.annotation)
+
+
 async def _answer(request: Request, error: Exception) -> Response:
     match error:
         case DelvekitError():
             usual = 409 if isinstance(error, Refusal | SaveError) else 422
             return failure(request, _STATUSES.get(error.code, usual), error.code, wording(error))
         case RequestValidationError():
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()[:5])
-            return failure(request, 422, "bad-input", " ".join(faults)[:2000])
+            return failure(request, 422, "bad-input", _misfits(request, error))
         case HTTPException(status_code=404):
             return failure(request, 404, "not-found", "There is nothing at this address.")
         case HTTPException():

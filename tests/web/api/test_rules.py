@@ -76,7 +76,7 @@ def test_an_error_has_a_code_and_says_what_to_do(ask):
         "code": "bad-input",
         "message": 'There is no creature "snak". Did you mean "snake"?',
     }
-    assert "target: Field required" in ask("odds", 422, actor="snake")["message"]
+    assert ask("odds", 422, actor="snake")["message"] == "target: This field is missing."
     assert ask("label", 422, label="x" * 2000)["code"] == "limit"
 
 

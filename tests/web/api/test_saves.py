@@ -1,11 +1,14 @@
 """The routes for trackers and games."""
 
+import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from delvekit.errors import DelvekitError
+from delvekit.tracker.commands import read_command
 from delvekit.web.site import MAX_IDLE_SAVES
 
 OGRE = {"type": "add", "creature": {"name": "Ogre", "max_hp": 10_000}}
@@ -162,3 +165,54 @@ def test_a_save_can_be_made_with_no_body(server, kind):
 def test_a_name_never_becomes_a_path(server):
     assert Save(server, "trackers", name="../../outside").id == "outside"
     assert (server.saves / "tracker-outside.sqlite").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ({}, "type: This field is missing."),
+        ({"type": "atack"}, 'type: "atack" is not one of the choices. Did you mean "attack"?'),
+        ({"type": "damage", "damage": "3"}, "target: This field is missing."),
+        (hurt(3) | {"target": "x"}, 'target: "x" will not do here. Give a whole number.'),
+        (hurt(3) | {"damage": None}, "damage: This cannot be empty. Give text."),
+        (hurt(3) | {"rolls": [1, 2.5]}, "rolls.1: 2.5 will not do here. Give a whole number."),
+        (hurt(3) | {"half": True}, 'half: This field is unknown. Did you mean "halved"?'),
+        (OGRE | {"count": 0.0}, "count: 0 is too small: the limit is 1."),
+        (OGRE | {"initiative": 2e6}, "initiative: 2000000 is too large: the limit is 1000000."),
+        (OGRE | {"name": " "}, 'name: " " is too short: it cannot be blank.'),
+        (OGRE | {"faction": "fo"}, 'faction: "fo" is not one of the choices. Did you mean "foe"?'),
+        (OGRE | {"creature": {"name": "Orc"}}, "creature.max_hp: This field is missing."),
+        (OGRE | {"creature": 5}, "creature: 5 will not do here. Give text or an object in { }."),
+        (
+            {"type": "apply-effect", "source": "me"},
+            'source: "me" will not do here. Give a whole number or "active" or "none".',
+        ),
+    ],
+)
+def test_a_misshapen_command_is_told_its_field_and_the_cause(tracker, command, message):
+    assert tracker.send(command, status=422)["message"] == f"command.{message}"
+    with pytest.raises(DelvekitError) as caught:
+        read_command(command)  # As the table's page sends it.
+    assert str(caught.value) == message
+
+
+def test_a_misshapen_request_is_told_its_field_and_the_cause(server, game):
+    def told(method, path, content=None):
+        headers = {"Content-Type": "application/json"}
+        answer = server.http.request(method, path, content=content, headers=headers)
+        assert (answer.status_code, answer.json()["code"]) == (422, "bad-input")
+        return answer.json()["message"]
+
+    games = "/api/v1/games"
+    assert (
+        told("GET", f"{game.path}/events?since=-1") == 'since: "-1" is too small: the limit is 0.'
+    )
+    assert told("GET", "/arena?seed=a") == 'seed: "a" will not do here. Give a whole number.'
+    assert "lower-case letters, digits and hyphens" in told("GET", f"{games}/My Game")
+    assert told("POST", games, '{"sead": 1}') == 'sead: This field is unknown. Did you mean "seed"?'
+    assert told("POST", games, "[]") == "This list will not do here. Give an object in { }."
+    assert told("POST", games, "{").startswith("The request is not JSON")
+    assert told("POST", f"{game.path}/commands").startswith("The request has no body")
+    assert told("POST", games, json.dumps(dict.fromkeys("abcdefg"))).endswith("And 2 more.")
+    answer = game.send({"type": "rest"}, status=422)
+    assert answer["message"] == "command.room: This field is missing."

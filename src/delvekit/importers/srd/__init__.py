@@ -17,6 +17,7 @@ from delvekit.importers.srd.records import Monster
 from delvekit.packs import Pack, loads
 from delvekit.packs.layers import merge
 from delvekit.packs.lines import Key, dotted
+from delvekit.packs.misfits import misfits
 from delvekit.packs.writing import dumps
 
 RULES = Path(__file__).with_name("rules.toml")
@@ -96,10 +97,8 @@ def _monsters(text: str, path: str, skipped: list[Skipped]) -> Iterator[Monster]
         except RecursionError:
             skipped.append(Skipped(f"Entry {number}", "It is nested too deeply, and is left out."))
         except ValidationError as failure:
-            first = failure.errors()[0]
             name = isinstance(record, dict) and record.get("index")
-            key = ".".join(map(str, first["loc"])) or "it"
-            why = f"The monster is left out, since {key} cannot be read: {first['msg']}."
+            why = f"The monster is left out. {misfits(failure.errors(), _without_none(record))}"
             skipped.append(Skipped(str(name or f"Entry {number}"), why))
 
 

@@ -16,6 +16,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from delvekit.errors import DelvekitError
 from delvekit.files import read_text
+from delvekit.packs.misfits import misfits
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -126,9 +127,7 @@ def read(path: Path, model: type[P], what: str) -> P:
             raise DelvekitError(f'{path} is not a Tiled {what}: it holds a "{found}".')
         return model.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        cause = f"{place}: {first['msg']}"
+        cause = misfits(error.errors(), data).removesuffix(".")
     except DefusedXmlException:
         cause = "it declares XML entities, which Tiled never writes"
     except (ParseError, ValueError) as error:

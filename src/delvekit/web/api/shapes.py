@@ -21,7 +21,8 @@ async def _site(request: Request) -> Any:
 
 
 TheSite = Annotated[Site, Depends(_site)]
-SaveId = Annotated[str, Path(pattern=ID_PATTERN)]
+# The folder refuses any other id, and says what one is made of.
+SaveId = Annotated[str, Path(json_schema_extra={"pattern": ID_PATTERN})]
 Since = Annotated[int, Query(ge=0, description="The number of the last event that you have.")]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 CommandId = Annotated[
