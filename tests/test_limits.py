@@ -99,10 +99,12 @@ NOT_LIMITS = [
     "cli.plots.MAX_ROWS",
     "lab.search.MAX_TUNED_COUNT MAX_TUNED_FACTOR",
     "lab.wording.MAX_BARS MAX_COMBATANTS_SHOWN",
+    "packs.misfits.MAX_MISFITS",
     "stats.slots.MAX_HP",
     "web.explained.MAX_LOG_LINES",
     "web.lab.workbench.MAX_REPLAY_LINES",
     "web.site.MAX_IDLE_SAVES",
+    "web.table.desk.MAX_REHEARSALS",
 ]
 UNITS = {"": 1, " MB": 10**6, " MiB": 2**20}
 

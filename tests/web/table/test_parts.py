@@ -3,18 +3,21 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from threading import Event
+from threading import Event, get_ident
 
 import pytest
 from nicegui import Client, background_tasks, core, ui
 from nicegui.page import page
 
-from delvekit.packs import loads
+from delvekit.errors import PackError
+from delvekit.importers.report import Skipped
+from delvekit.packs import Source, loads
 from delvekit.tracker import Tracker
-from delvekit.tracker.commands import Attack
+from delvekit.tracker.commands import Attack, Damage
 from delvekit.web.access import Access
 from delvekit.web.site import Site
-from delvekit.web.table.desk import Desk
+from delvekit.web.table.desk import MAX_REHEARSALS, Desk
+from delvekit.web.table.importing import _list
 from delvekit.web.table.odds import OddsLine
 
 ORC = {"name": "Orc", "max_hp": 9, "defence": 15, "attack": 4, "damage": "1d8"}
@@ -65,3 +68,90 @@ def test_slow_odds_hold_up_no_command_and_only_the_latest_are_shown(site, monkey
     monkeypatch.setattr(Tracker, "odds", odds_after_a_command)
     with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running on this thread.
         assert pool.submit(asyncio.run, play()).result() == "to hit (11/20)"
+
+
+BOOK = {"book.toml": 'ruleset = "d20"\ncreatures.imp = { stats = { max_hp = 3 } }'}
+HURT = {"type": "damage", "target": 1, "damage": "1"}
+
+
+@pytest.fixture
+def at_desk(site, monkeypatch):
+    """Runs a coroutine function on an event loop, with the desk of a table of two orcs."""
+
+    async def sit(play):
+        monkeypatch.setattr(core, "loop", asyncio.get_running_loop())
+        live = site.new_tracker("", None, 0)
+        live.send({"type": "add", "creature": ORC, "count": 2})
+        client = Client(page(""))
+        try:
+            with client, ui.element() as main:
+                return await play(Desk(site, live, main))
+        finally:
+            client.delete()
+
+    with ThreadPoolExecutor(1) as pool:
+        yield lambda play: pool.submit(asyncio.run, sit(play)).result()
+
+
+@pytest.mark.parametrize("blows", [0, 1, MAX_REHEARSALS])
+def test_an_import_loads_off_the_loop_and_loses_no_command(site, at_desk, monkeypatch, blows):
+    load, on_loop = Source.load, []
+
+    async def play(desk):
+        loop, loops_thread = asyncio.get_running_loop(), get_ident()
+
+        async def strike():
+            desk.live.send(HURT)
+
+        def load_during_a_blow(source):
+            on_loop.append(get_ident() == loops_thread)
+            if len(on_loop) <= blows and not on_loop[-1]:
+                asyncio.run_coroutine_threadsafe(strike(), loop).result(60)
+            return load(source)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Source, "load", load_during_a_blow)
+            await desk.bring(BOOK)
+        desk.live.send({"type": "add", "creature": "imp"})
+        return desk.live.id, desk.tracker.view(), desk.tracker.events()
+
+    id, view, events = at_desk(play)
+    assert on_loop == [False] * blows + [blows == MAX_REHEARSALS]
+    assert [each.hp for each in view.combatants] == [9 - blows, 9, 3]
+    site.close()
+    reopened = site.trackers.open(id).saved.tracker
+    assert (reopened.view(), reopened.events()) == (view, events)
+
+
+def test_an_import_that_fails_changes_nothing(at_desk):
+    async def play(desk):
+        before = desk.live.saved.store.export(), desk.tracker.view()
+        with pytest.raises(PackError):
+            await desk.bring({"book.toml": "creatures.imp = 3"})
+        assert (desk.live.saved.store.export(), desk.tracker.view()) == before
+
+    at_desk(play)
+
+
+def test_what_an_import_skipped_stays_text(at_desk):
+    async def play(desk):
+        _list("Skipped", [Skipped("<img src=x>", "<b>")])
+        return [each.content for each in desk.main.descendants() if isinstance(each, ui.html)]
+
+    assert at_desk(play) == ["<dt>&lt;img src=x&gt;</dt><dd>&lt;b&gt;</dd>"]
+
+
+@pytest.mark.parametrize(
+    ("state", "chance"),
+    [({"hp": 7}, "16.7%"), ({"nonlethal": 5}, "50.0%"), ({"hp": 3, "temporary_hp": 2}, "50.0%")],
+)
+def test_the_chance_to_bring_down_counts_nonlethal_damage_and_temporary_hp(at_desk, state, chance):
+    async def play(desk):
+        desk.live.send({"type": "edit", "combatant": 1, **state})
+        desk.aim(1)
+        OddsLine(desk).ask(Damage(target=1, damage="1d6+1" if "hp" in state else "1d6"))
+        while tasks := list(background_tasks.lazy_tasks_running.values()):
+            await asyncio.wait(tasks)
+        return [each.text for each in desk.main.descendants() if hasattr(each, "text")][-2:]
+
+    assert at_desk(play) == [chance, "to bring down"]

@@ -1,11 +1,12 @@
 """What the parts of one GM's page share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal
 
-from nicegui import ui
+from nicegui import run, ui
 
+from delvekit.saves.rehearsal import Rehearsal
 from delvekit.saves.tracker import SavedTracker
 from delvekit.tracker import Tracker
 from delvekit.tracker.commands import read_command
@@ -16,6 +17,8 @@ from delvekit.web.widgets import refusals
 Pane = Literal["order", "act", "effects", "log"]
 
 FACTIONS = {"friend": "Friend", "foe": "Foe", "neutral": "Neutral"}
+
+MAX_REHEARSALS = 3
 
 
 class Desk:
@@ -53,6 +56,19 @@ class Desk:
             self.live.send(read_command({"type": type, **fields}))
             return True
         return False
+
+    async def bring(self, files: Mapping[str, str]) -> None:
+        """Take in an importer's files. A thread loads them, and play goes on meanwhile."""
+        for _ in range(MAX_REHEARSALS):
+            rehearsal = Rehearsal(self.live.saved, self.site.pack)
+            outcome = await run.io_bound(rehearsal.run, files)
+            if outcome is None or self.main.is_deleted:  # The server or the page has closed.
+                return
+            if rehearsal.adopt(self.live.saved, outcome):
+                break
+        else:  # A table that never pauses has to be held still.
+            self.live.saved.bring(files)
+        self.live.changed()
 
     def move(self, combatant: int, onto: int) -> None:
         """Put one combatant in another's place in the order."""

@@ -1,6 +1,7 @@
 """Uploading a Fantasy Grounds or SRD file, and reading what came of it."""
 
 from collections.abc import Sequence
+from html import escape
 
 from nicegui import events, run, ui
 
@@ -19,6 +20,8 @@ REPORT_LINES = 1000
 
 def open_import(desk: Desk) -> None:
     def fail(message: str) -> None:
+        if box.is_deleted:
+            return
         with report.clear():
             ui.label(message).classes("dk-bad whitespace-pre-line break-words")
             ui.label("Nothing was imported.")
@@ -32,11 +35,12 @@ def open_import(desk: Desk) -> None:
             imported = await run.io_bound(_read, await event.file.read(), event.file.name)
             if imported is None or box.is_deleted:
                 return
-            desk.live.saved.bring(imported.files)
+            await desk.bring(imported.files)
         except DelvekitError as error:
             fail(wording(error))
             return
-        desk.live.changed()
+        if box.is_deleted:
+            return
         intro.delete()
         with report.clear():
             _report(event.file.name, imported)
@@ -82,12 +86,11 @@ def _report(name: str, imported: Imported) -> None:
 def _list(title: str, entries: Sequence[Skipped]) -> None:
     if not entries:
         return
+    rows = [(entry.what, entry.why) for entry in entries[:REPORT_LINES]]
+    if (more := len(entries) - REPORT_LINES) > 0:
+        rows.append((f"And {more} more.", "The command `delvekit import` lists them all."))
+    # One element, since making thousands would hold up every other page.
+    markup = "".join(f"<dt>{escape(what)}</dt><dd>{escape(why)}</dd>" for what, why in rows)
     with ui.element("details").props("open"):
         text(f"{title} ({len(entries)})", "summary").classes("dk-heading")
-        with ui.element("dl").classes("tb-report").props("tabindex=0"):
-            for entry in entries[:REPORT_LINES]:
-                text(entry.what, "dt")
-                text(entry.why, "dd")
-            if len(entries) > REPORT_LINES:
-                text(f"And {len(entries) - REPORT_LINES} more.", "dt")
-                text("The command `delvekit import` lists them all.", "dd")
+        ui.html(markup, sanitize=False, tag="dl").classes("tb-report").props("tabindex=0")

@@ -40,7 +40,8 @@ class OddsLine:
             return
         desk = self._desk
         target = desk.find(desk.target)
-        left = target.hp + target.temporary_hp if target else 0
+        # A loss is counted after temporary HP have taken their share.
+        left = target.hp - target.nonlethal if target else 0
         try:
             answer = await run.io_bound(_figures, desk.snapshot(), question[0], left) or ""
         except DelvekitError as error:
