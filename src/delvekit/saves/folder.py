@@ -10,9 +10,12 @@ from pathlib import Path
 import platformdirs
 
 from delvekit.errors import DelvekitError
+from delvekit.saves.store import Format, SaveError, Store
 
 MAX_ID_LENGTH = 64
 ID_PATTERN = rf"^[a-z0-9][a-z0-9-]{{0,{MAX_ID_LENGTH - 1}}}$"
+
+_UNREADABLE = ("save-damaged", "save-foreign", "save-newer")
 
 
 def default_folder() -> Path:
@@ -48,6 +51,21 @@ class Folder:
         path = self.path(id)
         stats = [file.stat() for file in (path, Path(f"{path}-wal")) if file.exists()]
         return max((stat.st_mtime for stat in stats if stat.st_size), default=0.0)
+
+    def delete(self, id: str, format: Format) -> None:
+        """Delete a save, even one that cannot be read, unless another process has it open."""
+        path = self.path(id)
+        try:
+            Store.open(path, format).close()
+        except SaveError as error:
+            if error.code not in _UNREADABLE:
+                raise
+        try:
+            path.unlink()
+            Path(f"{path}-wal").unlink(missing_ok=True)
+        except OSError as error:
+            cause = f"This save cannot be deleted: {error.strerror}."
+            raise SaveError(path, "disk-error", cause) from error
 
     def free_id(self, name: str = "") -> str:
         """An unused id that resembles a name."""

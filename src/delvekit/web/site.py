@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from nicegui import ui
+from nicegui import Client, ui
 
+from delvekit.errors import Refusal
 from delvekit.packs import Pack
 from delvekit.saves.folder import Folder
+from delvekit.saves.game import FORMAT as GAME_FORMAT
 from delvekit.saves.game import SavedGame
 from delvekit.saves.store import Format, Receipt, SaveError, Store
 from delvekit.saves.tracker import FORMAT as TRACKER_FORMAT
@@ -38,19 +40,24 @@ class Signal:
     """Tells open pages that something has changed."""
 
     def __init__(self) -> None:
-        self._watchers: list[Callable[[], None]] = []
+        self._watchers: dict[Callable[[], None], Client] = {}
         self._due = False
 
     @property
     def watched(self) -> bool:
         return bool(self._watchers)
 
+    @property
+    def on_screen(self) -> bool:
+        """A page that was left still watches for a while, in case it has only lost its signal."""
+        return any(client.has_socket_connection for client in self._watchers.values())
+
     def watch(self, redraw: Callable[[], object]) -> None:
         """Call `redraw` soon after each change, for as long as the current page lives."""
         client = ui.context.client
         redraw_page = partial(client.safe_invoke, redraw)
-        self._watchers.append(redraw_page)
-        client.on_delete(lambda: self._watchers.remove(redraw_page))
+        self._watchers[redraw_page] = client
+        client.on_delete(lambda: self._watchers.pop(redraw_page))
 
     def changed(self) -> None:
         """A burst of changes costs one redraw."""
@@ -70,8 +77,19 @@ class Live(Signal, Generic[S]):
     def __init__(self, id: str, saved: S, shelf: Signal) -> None:
         super().__init__()
         self.id = id
-        self.saved = saved
+        self._saved: S | None = saved
+        self._path = saved.store.path
         self._shelf = shelf
+
+    @property
+    def saved(self) -> S:
+        if self._saved is None:  # For a page that comes back after losing its signal.
+            raise SaveError(self._path, "save-missing", "This save has been closed or deleted.")
+        return self._saved
+
+    def close(self) -> None:
+        self.saved.close()
+        self._saved = None
 
     def send(self, command: Any, command_id: str | None = None) -> Receipt:
         receipt = self.saved.send(command, command_id)
@@ -86,9 +104,10 @@ class Live(Signal, Generic[S]):
 class Shelf(Signal, Generic[S]):
     """The saves of one kind. It signals a change to any of them."""
 
-    def __init__(self, folder: Folder, open_save: Callable[[Path], S]) -> None:
+    def __init__(self, folder: Folder, format: Format, open_save: Callable[[Path], S]) -> None:
         super().__init__()
         self.folder = folder
+        self._format = format
         self._open_save = open_save
         self._open: dict[str, Live[S]] = {}  # The least recently used first.
 
@@ -100,22 +119,36 @@ class Shelf(Signal, Generic[S]):
         live = self._open.pop(id, None)
         return self._keep(live or Live(id, self._open_save(self.folder.path(id)), self))
 
-    def peek(self, id: str, format: Format, part: str) -> Any:
+    def peek(self, id: str, part: str) -> Any:
         """One part of a save, without the cost of taking up its game or tracker."""
         if id in self._open:
             return self._open[id].saved.store.part(part)
-        with Store.open(self.folder.path(id), format) as store:
+        with Store.open(self.folder.path(id), self._format) as store:
             return store.part(part)
+
+    def delete(self, id: str, modified: float) -> None:
+        """Delete a save that is open nowhere else, and is as it was when it was asked about.
+
+        Ids are used again, so without `modified` an old question could delete a new save.
+        """
+        live = self._open.get(id)
+        if live and live.on_screen:
+            raise Refusal("save-busy", "This save is open in another tab. Close it there first.")
+        if self.folder.path(id).exists() and self.folder.modified(id) != modified:
+            raise Refusal("save-changed", "This save has changed since you were asked. Look again.")
+        if live:
+            self._open.pop(id).close()
+        self.folder.delete(id, self._format)
 
     def close(self) -> None:
         while self._open:
-            self._open.popitem()[1].saved.close()
+            self._open.popitem()[1].close()
 
     def _keep(self, live: Live[S]) -> Live[S]:
         self._open[live.id] = live
         idle = [id for id, other in self._open.items() if not other.watched]
         for id in idle[:-MAX_IDLE_SAVES]:
-            self._open.pop(id).saved.close()
+            self._open.pop(id).close()
         return live
 
 
@@ -125,8 +158,10 @@ class Site:
         self.access = access
         self.address = address  # As other people reach it.
 
-        self.games = Shelf(Folder(saves, "game"), lambda path: SavedGame.open(path, pack))
-        self.trackers = Shelf(Folder(saves, "tracker"), lambda path: SavedTracker.open(path, pack))
+        self.games = Shelf(Folder(saves, "game"), GAME_FORMAT, partial(SavedGame.open, pack=pack))
+        self.trackers = Shelf(
+            Folder(saves, "tracker"), TRACKER_FORMAT, partial(SavedTracker.open, pack=pack)
+        )
         # Players see one tracker only, so that the GM can prepare the next fight in another.
         self.shown: str | None = None
 
@@ -137,10 +172,15 @@ class Site:
             self.show(live.id)
         return live
 
+    def delete_tracker(self, id: str, modified: float) -> None:
+        self.trackers.delete(id, modified)
+        if self.shown == id:
+            self.show(None)
+
     def tracker_name(self, id: str) -> str:
         """As the GM typed it, since an id keeps only ASCII. With none to be read, the id."""
         try:
-            return self.trackers.peek(id, TRACKER_FORMAT, "table")["name"] or id
+            return self.trackers.peek(id, "table")["name"] or id
         except (SaveError, KeyError):
             return id
 

@@ -1,4 +1,4 @@
-"""The title screen: continue, start a new game, or load one."""
+"""The title screen: continue, start a new game, or load or delete one."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -13,6 +13,7 @@ from delvekit.web.art.served import TITLE_URL
 from delvekit.web.failures import wording
 from delvekit.web.play.controls import Choice, Region, box, gold, picture, press, say, scroller
 from delvekit.web.site import Site
+from delvekit.web.widgets import heading, refusals
 
 SAVES_A_PAGE = 5
 
@@ -83,29 +84,57 @@ class Title:
         saves = self._site.games.folder.ids()
         with scroller("saves", "pl-list"):
             for id in saves[start : start + SAVES_A_PAGE]:
-                self._save(id)
+                self._save(id, start)
         with box("pl-buttons"):
             for label, other in (("Newer", start - SAVES_A_PAGE), ("Older", start + SAVES_A_PAGE)):
                 if 0 <= other < len(saves):
                     Choice(label, partial(self._show, partial(self._load, other)))
             Choice("Back", partial(self._show, self._main), "escape")
 
-    def _save(self, id: str) -> None:
-        when = datetime.fromtimestamp(self._site.games.folder.modified(id)).astimezone()
-        why_not = None
+    def _save(self, id: str, start: int) -> None:
+        name, note, opens = self._describe(id)
+        with box("flex items-center gap-1"):
+            why_not, look = None if opens else note, "pl-row flex-1 min-w-0"
+            row = Choice("", partial(_play, id), why_not=why_not, look=look)
+            with row.spot(id).first(), box("min-w-0", "span"):
+                say(name, "truncate")
+                say(note, "pl-note" if opens else "pl-why")
+            ask = partial(self._show, partial(self._ask_to_delete, id, start))
+            Choice("Delete", ask, look="dk-button quiet").named(f"Delete {name}").spot(f"-{id}")
+
+    def _describe(self, id: str) -> tuple[str, str, bool]:
+        """A save's name, its progress or else why it does not open, and whether it opens."""
         try:
             view = self._site.games.open(id).saved.game.view
         except DelvekitError as error:
-            name, why_not = id, wording(error)
-        else:
-            status = view.status()
-            name = ", ".join(member.name for member in view.party()) or "No party"
-            reached = "won" if status.won else f"deepest floor {status.deepest_floor}"
-            progress = f"Day {status.day} · {reached} · {gold(status.gold)} · {status.difficulty}"
-        row = Choice("", partial(_play, id), why_not=why_not, look="pl-row")
-        with row.spot(id).first(), box("min-w-0", "span"):
-            say(name, "truncate")
-            say(why_not or f"{progress} · {when:%d %b %H:%M}", "pl-why" if why_not else "pl-note")
+            return id, wording(error), False
+        when = datetime.fromtimestamp(self._site.games.folder.modified(id)).astimezone()
+        status = view.status()
+        name = ", ".join(member.name for member in view.party()) or "No party"
+        reached = "won" if status.won else f"deepest floor {status.deepest_floor}"
+        progress = f"Day {status.day} · {reached} · {gold(status.gold)} · {status.difficulty}"
+        return name, f"{progress} · {when:%d %b %H:%M}", True
+
+    def _ask_to_delete(self, id: str, start: int) -> None:
+        games = self._site.games
+        name, note, _ = self._describe(id)
+        modified = games.folder.modified(id)
+
+        def delete() -> None:
+            with refusals():
+                games.delete(id, modified)
+            left = len(games.folder.ids())
+            page = start if start < left else max(0, start - SAVES_A_PAGE)
+            self._show(partial(self._load, page) if left else self._main)
+
+        heading("Delete this game?")
+        with box("min-w-0"):
+            say(name, "pl-story break-words")
+            say(note, "pl-note")
+        say("This cannot be undone.")
+        with box("pl-buttons"):
+            Choice("Delete", delete, "y")
+            Choice("Keep it", partial(self._show, partial(self._load, start)), "escape").first()
 
 
 def _play(save: str, query: str = "") -> None:

@@ -1,13 +1,15 @@
 """Choosing a table, or starting one."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 from nicegui import ui
 
 from delvekit.dice import fresh_seed
 from delvekit.tracker.commands import MAX_NAME
 from delvekit.web.site import Site
-from delvekit.web.widgets import button, panel, refusals, text
+from delvekit.web.widgets import button, dialog, panel, refusals, text
 
 _RULESETS = {"d20": "d20 against armour class", "percentile": "Percentile against parry or dodge"}
 
@@ -19,15 +21,53 @@ def lobby(site: Site) -> None:
             "A table holds a campaign's combatants, effects list and imports. "
             "It is saved after every move."
         ).classes("dk-muted")
+        _tables(site, ui.element().classes("contents"))
+        with panel("A new table"):
+            _new_table(site)
+
+
+def _tables(site: Site, place: ui.element) -> None:
+    with place.clear():
         if ids := site.trackers.folder.ids():
             with panel("Carry on"):
                 for id in ids:
-                    with ui.link(target=f"/table/{id}").classes("dk-button justify-between"):
-                        text(site.tracker_name(id)).classes("truncate")
-                        when = datetime.fromtimestamp(site.trackers.folder.modified(id), UTC)
-                        text(f"{when.astimezone():%d %b %Y, %H:%M}").classes("dk-muted")
-        with panel("A new table"):
-            _new_table(site)
+                    _table(site, id, partial(_tables, site, place))
+
+
+def _table(site: Site, id: str, redraw: Callable[[], None]) -> None:
+    name = site.tracker_name(id)
+    with ui.row(align_items="center", wrap=False).classes("w-full gap-1"):
+        with ui.link(target=f"/table/{id}").classes("dk-button justify-between flex-1 min-w-0"):
+            text(name).classes("truncate")
+            text(_when(site.trackers.folder.modified(id))).classes("dk-muted whitespace-nowrap")
+        ask = partial(_ask_to_delete, site, id, redraw)
+        button("", ask, icon="delete", hint=f"Delete {name}", kind="quiet")
+
+
+def _ask_to_delete(site: Site, id: str, redraw: Callable[[], None]) -> None:
+    name, modified = site.tracker_name(id), site.trackers.folder.modified(id)
+
+    def delete() -> None:
+        with refusals():
+            site.delete_tracker(id, modified)
+        box.close()
+        redraw()
+
+    with dialog("Delete this table?") as box:
+        ui.label(name).classes("text-xl max-w-full break-words")
+        ui.label(
+            f"Last played {_when(modified)}. Its combatants, effects list, imports and log go "
+            "with it. This cannot be undone."
+        )
+        if site.shown == id:
+            ui.label("The player screen is showing it, and will go blank.").classes("dk-warn")
+        with ui.row().classes("self-end"):
+            button("Delete", delete, icon="delete")
+            button("Keep it", box.close, kind="primary")
+
+
+def _when(modified: float) -> str:
+    return f"{datetime.fromtimestamp(modified, UTC).astimezone():%d %b %Y, %H:%M}"
 
 
 def _new_table(site: Site) -> None:
