@@ -204,3 +204,17 @@ def test_control_characters_never_reach_the_terminal(ask):
     run = ask("explain", "hero", "parry", "--label", "\x1b[2JWard; AC: 1")
     assert "Ward" in run.out
     assert "\x1b" not in run.out + run.err
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["slashing 1d4+2", "slashing nonlethal 1d4+2", "slashing 2, bludgeoning nonlethal 1d4"],
+)
+def test_a_knock_out_fells_as_a_death_does(delvekit, tmp_path, damage):
+    (tmp_path / "sap.toml").write_text(f"""
+        ruleset = "d20"
+        actions.sap = {{ automatic = true, damage = "{damage}" }}
+        creatures.thug = {{ stats = {{ max_hp = 5 }}, actions = ["sap"] }}
+    """)
+    out = delvekit("odds", "thug", "thug", "--pack", tmp_path / "sap.toml").out
+    assert "Fells 50.0% from 5 HP" in " ".join(out.split())

@@ -37,11 +37,10 @@ def command(
             (attacker.name, "bold"), " attacks ", (defender.name, "bold"), f" with {with_what}.\n"
         )
     )
-    fatal = sum(chance for lost, chance in result.hp_lost.items() if lost >= defender.hp)
     for heading, figure, aside in (
         ("Hits", percent(result.hit), f"exactly {fraction(result.hit)}"),
         ("HP lost", f"{float(result.mean):.2f}", "on average, counting misses"),
-        ("Fells", percent(fatal), f"from {defender.hp} HP"),
+        ("Fells", percent(result.fells), f"from {defender.hp} HP"),
     ):
         console.print(styled(f"{heading:<9}", (f"{figure:>6}", "bold cyan"), (f"  {aside}", "dim")))
     console.print()

@@ -39,10 +39,14 @@ class AttackResult:
 
 @dataclass(frozen=True)
 class Odds:
-    """One strike. `hit` is the chance that it lands unblocked; `hp_lost` is not capped by HP."""
+    """One strike. `hit` is the chance that it lands unblocked; `hp_lost` is not capped by HP.
+
+    `fells` is the chance that it leaves the target dead or knocked out.
+    """
 
     hit: Fraction
     hp_lost: dict[int, Fraction]
+    fells: Fraction
 
     @property
     def mean(self) -> Fraction:
@@ -140,17 +144,19 @@ def odds(
         if usable(ready, paid):  # Paying in HP may open a gate.
             Resolver(AverageRolls()).pay(ready, paid)
 
-    def run(rolls: Rolls) -> tuple[bool, int]:
+    def run(rolls: Rolls) -> tuple[bool, int, bool]:
         resolver = Resolver(rolls, None, stand_in)
         resolver.forecast = True
-        return resolver.strike(ready.copy(), target.copy(), chosen), resolver.hp_lost
+        twin = target.copy()
+        return resolver.strike(ready.copy(), twin, chosen), resolver.hp_lost, not twin.standing
 
-    hit = Fraction(0)
+    hit = fells = Fraction(0)
     lost: dict[int, Fraction] = defaultdict(Fraction)
-    for (landed, amount), chance in enumerate_rolls(run).items():
+    for (landed, amount, down), chance in enumerate_rolls(run).items():
         hit += chance if landed else 0
+        fells += chance if down else 0
         lost[amount] += chance
-    return Odds(hit, dict(sorted(lost.items())))
+    return Odds(hit, dict(sorted(lost.items())), fells)
 
 
 def hit_chance(

@@ -45,6 +45,17 @@ def spread(board: Board, command: commands.Damage | commands.Heal) -> dict[int, 
     return dict(sorted(enumerate_rolls(run).items()))
 
 
+def fells(board: Board, command: commands.Damage) -> Fraction:
+    target, parts = board.get(command.target).actor, damage_of(command.damage, board.pack)
+
+    def stands(rolls: Rolls) -> bool:
+        twin = target.copy()
+        Resolver(rolls).hurt(twin, parts, command.halved)
+        return twin.standing
+
+    return enumerate_rolls(stands).get(False, Fraction(0))
+
+
 class Prompter(Rolls):
     """Notes each roll that it is asked for, and gives the one that lets an attack go on."""
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Self
 
 from delvekit import combat
-from delvekit.dice import GivenRolls, Rolls, SeededRolls
+from delvekit.dice import GivenRolls, Rolls, SeededRolls, check_seed
 from delvekit.errors import DelvekitError, LimitError, Refusal
 from delvekit.narration.words import count
 from delvekit.packs import Pack
@@ -62,9 +62,8 @@ class Tracker:
         self, pack: Pack, *, seed: int = 0, name: str = "", ruleset: str | None = None
     ) -> None:
         """With a `ruleset` other than the pack's, the table starts with no creatures."""
-        SeededRolls(seed)  # Refuses a seed that is out of range now, and not at the first roll.
         self.name = name
-        self.seed = seed
+        self.seed = check_seed(seed)
         # Told of every change before it is final; if it raises, the change is not made.
         self.keeper: Callable[[Parts, list[Entry]], object] = lambda _parts, _entries: None
         self._own_pack = pack
@@ -228,6 +227,10 @@ class Tracker:
     def spread(self, command: commands.Damage | commands.Heal | Json) -> dict[int, Fraction]:
         """The exact chance of each number of HP that would be lost, or regained."""
         return previews.spread(self._board, _read_as(command, commands.Damage, commands.Heal))
+
+    def fells(self, command: commands.Damage | Json) -> Fraction:
+        """The exact chance that damage leaves its target dead or knocked out."""
+        return previews.fells(self._board, _read_as(command, commands.Damage))
 
     def dice(self, command: Command | Json) -> tuple[str, ...]:
         """The dice to throw for a command's `rolls`, in order, supposing that an attack hits."""

@@ -155,3 +155,10 @@ def test_the_chance_to_bring_down_counts_nonlethal_damage_and_temporary_hp(at_de
         return [each.text for each in desk.main.descendants() if hasattr(each, "text")][-2:]
 
     assert at_desk(play) == [chance, "to bring down"]
+
+
+def test_the_chance_to_bring_down_counts_a_nonlethal_blow(at_desk):
+    async def play(desk):
+        return desk.tracker.fells(Damage(target=1, damage="bludgeoning nonlethal 1d4+6"))
+
+    assert at_desk(play) == 0.5

@@ -40,10 +40,9 @@ class OddsLine:
             return
         desk = self._desk
         target = desk.find(desk.target)
-        # A loss is counted after temporary HP have taken their share.
-        left = target.hp - target.nonlethal if target else 0
+        down = target is None or target.health == "down"
         try:
-            answer = await run.io_bound(_figures, desk.snapshot(), question[0], left) or ""
+            answer = await run.io_bound(_figures, desk.snapshot(), question[0], down) or ""
         except DelvekitError as error:
             answer = str(error)
         if question == self._question and not self._line.is_deleted:
@@ -61,16 +60,16 @@ class OddsLine:
                     ui.label(meaning).classes("tb-small")
 
 
-def _figures(snapshot: Callable[[], Tracker], command: commands.Command, left: int) -> Figures:
+def _figures(snapshot: Callable[[], Tracker], command: commands.Command, down: bool) -> Figures:
     tracker = snapshot()
     match command:
         case commands.Attack():
             odds = tracker.odds(command)
             hit = (percent(odds.hit), f"to hit ({fraction(odds.hit)})")
-            return [hit, _mean(odds.hp_lost, "HP a strike"), _fells(odds.hp_lost, left)]
+            return [hit, _mean(odds.hp_lost, "HP a strike"), _fells(odds.fells, down)]
         case commands.Damage():
-            spread = tracker.spread(command)
-            return [_span(spread, "HP lost"), _mean(spread, "on average"), _fells(spread, left)]
+            spread, fells = tracker.spread(command), tracker.fells(command)
+            return [_span(spread, "HP lost"), _mean(spread, "on average"), _fells(fells, down)]
         case commands.Heal():
             spread = tracker.spread(command)
             return [_span(spread, "HP regained"), _mean(spread, "on average")]
@@ -89,7 +88,5 @@ def _mean(spread: Mapping[int, Fraction], meaning: str) -> tuple[str, str]:
     return f"{float(sum(hp * chance for hp, chance in spread.items())):.1f}", meaning
 
 
-def _fells(spread: Mapping[int, Fraction], left: int) -> tuple[str, str]:
-    if left <= 0:
-        return "Down", "already"
-    return percent(sum(chance for lost, chance in spread.items() if lost >= left)), "to bring down"
+def _fells(chance: Fraction, down: bool) -> tuple[str, str]:
+    return ("Down", "already") if down else (percent(chance), "to bring down")
