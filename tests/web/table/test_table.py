@@ -184,6 +184,17 @@ def test_the_label_box_completes_warns_fixes_and_explains(table, page):
     expect(table.row("Mira")).to_contain_text("Rage; DMG: 2 morale")
 
 
+def test_keys_that_are_pressed_ahead_of_the_page_all_count(table, page):
+    table.next_turn("Orc")
+    expect(page.get_by_role("button", name="Redo")).to_be_disabled()
+    page.evaluate("""() => {
+        for (const key of "zy") {
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        }
+    }""")
+    expect(table.log).to_contain_text("Redone: It is Orc's turn.")
+
+
 def test_what_can_be_dragged_can_be_done_by_click_and_by_keyboard(table, page):
     names = page.locator(".tb-name")
     page.get_by_role("button", name="Prone").drag_to(table.row("Wolf"))

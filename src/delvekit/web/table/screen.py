@@ -88,7 +88,9 @@ def _toolbar(desk: Desk) -> None:
         title.text = f"Round {view.round}" if view.round else "Not begun"
         for control, verb, what in ((undo, "Undo", view.undo), (redo, "Redo", view.redo)):
             hint = f"{verb}: {what}" if what else f"Nothing to {verb.lower()}"
-            control.props.update({"disabled": not what, "title": hint, "aria-label": verb})
+            # Only dimmed, or a key that is pressed ahead of this drawing would be lost.
+            idle = None if what else "true"
+            control.props.update({"aria-disabled": idle, "title": hint, "aria-label": verb})
 
     desk.keep_drawn(draw)
 
