@@ -33,6 +33,7 @@ def pack(make_pack):
     return make_pack(
         functions={"tactics": {"bully": strongest_first, "cheat": lambda t: (None, t.actor)}},
         effects={"bless": {"label": "Bless; ATK: 10", "rounds": 5}},
+        items={"spoon": {}},
         actions={
             "jab": {"damage": "physical 1", **sure},
             "smash": {"damage": "physical 10", **sure},
@@ -40,6 +41,8 @@ def pack(make_pack):
             "flurry": {"sequence": [{"action": "smash", "times": 2}, "jab"]},
             "storm": {"damage": "fire 4", "automatic": True, "targets": "all"},
             "pike": {"damage": "physical 1", "reach": 2, **sure},
+            "dip": {"steal": "gold", "steal_chance": 100, **sure},
+            "palm": {"steal": "item", "steal_chance": 100, **sure},
             "mend": {"heal": "15", "cost": {"mp": 3}},
             "bless": {"target": "ally", "effects": ["bless"]},
             "sword": {
@@ -60,6 +63,9 @@ def pack(make_pack):
             "dervish": creature("flurry"),
             "mage": creature("flame", "storm"),
             "priest": creature("jab", "mend", "bless", max_mp=3),
+            "thief": creature("jab", "dip", "palm"),
+            "miser": creature() | {"gold": "5"},
+            "pedlar": creature() | {"inventory": ["spoon"]},
             "golem": creature("jab", labels=["IMMUNE: physical"]),
             "torch": creature("jab", hp=3, labels=["DMGO: 1 fire"]),
             "mirror": creature("jab", counter_chance=100),
@@ -169,6 +175,12 @@ class TestTactics:
             fight.auto()
         acts = [event.action for event in fight.events if isinstance(event, events.Acted)]
         assert acts == ["mend", "bless", "bless", "jab"]
+
+    @pytest.mark.parametrize(
+        ("foe", "choice"), [("miser", "dip"), ("pedlar", "palm"), ("dummy", "jab")]
+    )
+    def test_a_thief_goes_only_for_what_the_foe_has(self, pack, foe, choice):
+        assert first_choice(begun(pack, "thief", foe, SeededRolls(0)))[0] == choice
 
     def test_strikes_left_over_go_to_the_next_foe(self, pack):
         fight = begun(pack, "dervish", "dummy, rat")

@@ -104,7 +104,8 @@ def _impact(turn: Turn, action: Action, target: Actor, shares: list[Share]) -> f
         if not rider.on_user:
             harm += AFFLICTION * target.hp * _lands(turn.actor, target, rider)
     if action.steals and not turn.actor.has_stolen:
-        harm += AFFLICTION * target.hp if target.purse.gold or target.inventory.items else 0.0
+        loot = target.purse.gold if action.steal == "gold" else len(target.inventory.items)
+        harm += AFFLICTION * target.hp if loot else 0.0
     if action.save is not None:
         harm *= 1 - (SAVED / 2 if action.save.halves else SAVED)
     return harm
