@@ -3,7 +3,8 @@
 `games` has the bot play whole games. On normal difficulty it should win 70% to 95% of 40 seeds, at
 under 10 s a game, and use every service. `classes` fights every boss with each class in the party,
 then with that class stripped of its spells and passive abilities, then with its place empty.
-The party should lose less with any class than with the empty place.
+The party should keep more of its HP with the class than in either other case: seed for seed, the
+whole 95% interval of each difference must be above 0.
 """
 
 import argparse
@@ -11,9 +12,15 @@ import sys
 import time
 from statistics import mean, median
 
+from delvekit import Fight, SeededRolls
 from delvekit.bot import SERVICES, autoplay
 from delvekit.game import Game
+from delvekit.lab import estimates
+from delvekit.model import Roster
 from delvekit.packs import Pack, load
+
+SEEDS = {"games": 40, "classes": 200}
+PARTS = 1_000_000  # of a party's HP, since intervals are reckoned from whole numbers
 
 # The two classes that the ready-made party lacks: whose place each takes, and its abilities.
 UNDERSTUDIES = {
@@ -61,8 +68,9 @@ def games(pack: Pack, seeds: range, difficulty: str) -> bool:
 
 
 def classes(pack: Pack, seeds: range) -> bool:
-    print("Fights won, and the party's HP lost\n")
-    print(f"{'':10} {'with it':>12} {'untrained':>12} {'absent':>12}")
+    print("Fights won and the party's HP left; then the points of HP that the class adds\n")
+    cases = ("with it", "untrained", "absent")
+    print(f"{'':10}", *(f"{case:>14}" for case in (*cases, "to untrained", "to absent")))
     bosses = [id for id, met in pack.encounters.items() if met.map and met.foes[0].experience]
     useful = True
     for name in pack.classes:
@@ -76,29 +84,52 @@ def classes(pack: Pack, seeds: range) -> bool:
                 for id in bosses
             }
         }
-        results = [
-            _fight(pack.source.with_layer(layer).load(), bosses, seeds)
-            for layer in (present, untrained, absent)
-        ]
-        print(f"{name:10}", *(f"{won:7.0%} {lost:4.0%}" for won, lost in results), flush=True)
-        useful = useful and results[0][1] < results[-1][1]
+        wins, left = zip(
+            *(
+                _fight(pack.source.with_layer(layer).load(), bosses, seeds)
+                for layer in (present, untrained, absent)
+            ),
+            strict=True,
+        )
+        gains = [_gain(left[0], without) for without in left[1:]]
+        earns_its_place = all(gain.low > 0 for gain in gains)
+        print(
+            f"{name:10}",
+            *(f"{won:8.1%} {mean(hp) / PARTS:5.1%}" for won, hp in zip(wins, left, strict=True)),
+            *(f"{gain.estimate:+8.1f} ± {gain.error:3.1f}" for gain in gains),
+            *([] if earns_its_place else [" dead weight"]),
+            flush=True,
+        )
+        useful = useful and earns_its_place
     return useful
 
 
-def _fight(pack: Pack, encounters: list[str], seeds: range) -> tuple[float, float]:
-    results = [pack.fight(id, seed=seed).run() for id in encounters for seed in seeds]
-    return (
-        mean(result.winner == "party" for result in results),
-        mean(1 - sum(a.hp for a in r.party) / sum(a.max_hp for a in r.party) for r in results),
-    )
+def _fight(pack: Pack, bosses: list[str], seeds: range) -> tuple[float, list[int]]:
+    """The share of fights won, and for each seed the HP left after its average boss."""
+    won, left = 0, [0.0] * len(seeds)
+    for met in (pack.encounters[id] for id in bosses):
+        roster, formations = Roster(met.party, met.foes), (met.formation, met.foe_formation)
+        for index, rolls in enumerate(map(SeededRolls, seeds)):
+            party, foes = roster.muster(rolls)
+            result = Fight(party, foes, rolls, formations=formations, explain=False).run()
+            won += result.winner == "party"
+            left[index] += sum(a.hp for a in party) / sum(a.max_hp for a in party)
+    return won / len(bosses) / len(seeds), [round(PARTS * hp / len(bosses)) for hp in left]
+
+
+def _gain(with_it: list[int], without: list[int]) -> estimates.Estimate:
+    """In points. A seed is one sample, for its fights share their dice."""
+    gaps = [a - b for a, b in zip(with_it, without, strict=True)]
+    return estimates.mean(sum(gaps), sum(gap * gap for gap in gaps), len(gaps)).per(PARTS / 100)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="?", choices=["games", "classes"], default="games")
-    parser.add_argument("--seeds", type=int, default=40)
+    parser.add_argument("what", nargs="?", choices=list(SEEDS), default="games")
+    parser.add_argument("--seeds", type=int, help="by default 40 for games, and 200 for classes")
     parser.add_argument("--difficulty", default="normal")
     given = parser.parse_args()
+    seeds = range(given.seeds or SEEDS[given.what])
     if given.what == "games":
-        sys.exit(not games(load(), range(given.seeds), given.difficulty))
-    sys.exit(not classes(load(), range(given.seeds)))
+        sys.exit(not games(load(), seeds, given.difficulty))
+    sys.exit(not classes(load(), seeds))
