@@ -48,7 +48,7 @@ class SavedTracker:
             return receipt
         self._sending = command_id, data
         try:
-            return self._receipt(lambda: self.tracker.send(read))
+            return self._receipt(lambda: self.tracker.carry_out(read))
         finally:
             self._sending = None, None
 

@@ -142,16 +142,21 @@ class Sheet:
                 sheet._budget = self._budget
         return sheet
 
-    def plus_all(self, grants: list[Grant]) -> Sheet:
-        """This sheet with the bonuses of many grants, in one step that is not remembered."""
+    def plus_all(self, grants: list[Grant], like: Sheet | None = None) -> Sheet:
+        """This sheet with the bonuses of many grants, in one step that is not remembered.
+
+        It borrows from a sheet that it is `like` the stacks that would come out the same.
+        """
         added: dict[int, list[Bonus]] = {}
         for grant in grants:
             for bonus in grant.bonuses:
                 added.setdefault(bonus.stat, []).append(bonus)
         stacks = self.stacks.copy()
         for place, bonuses in added.items():
-            old = stacks[place]
-            stacks[place] = Stack(self.vocabulary, place, old.base, old.bonuses + tuple(bonuses))
+            base, whole = stacks[place].base, stacks[place].bonuses + tuple(bonuses)
+            known = (like or self).stacks[place]
+            same = known.formula is None and known.base == base and known.bonuses == whole
+            stacks[place] = known if same else Stack(self.vocabulary, place, base, whole)
         return _sheet(self.vocabulary, stacks, set(added))
 
 

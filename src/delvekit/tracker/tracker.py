@@ -82,13 +82,16 @@ class Tracker:
 
     def send(self, command: Command | Json) -> tuple[Event, ...]:
         """Carry out a command, given as a model or in its JSON form, and return its events."""
-        command = read_command(command)
         since = len(self._log.entries)
+        self.carry_out(read_command(command))
+        return self.events(since)
+
+    def carry_out(self, command: Command) -> None:
+        """`send`, for a caller who has no use for the events yet."""
         if isinstance(command, commands.Undo | commands.Redo):
             self._travel(back=isinstance(command, commands.Undo))
         else:
             self._do(self._board, self._history, command)
-        return self.events(since)
 
     def bring(self, files: Mapping[str, str]) -> tuple[Event, ...]:
         """Take in an importer's files: its content for good, and its fight as one command."""
@@ -129,7 +132,7 @@ class Tracker:
         try:
             if command is not None:
                 rolls = GivenRolls(getattr(command, "rolls", ()), self._rolls(board))
-                referee = _carry_out(board, command, rolls, number)
+                referee = _referee(board, command, rolls, number)
                 if rolls.unused:
                     referee.say("warning", f"Not needed: {', '.join(map(str, rolls.unused))}.")
                 said += referee.entries
@@ -238,7 +241,7 @@ class Tracker:
         prompter = previews.Prompter(self.pack.ruleset.to_hit.under)
         try:
             if hasattr(command, "rolls"):
-                _carry_out(self._board, command, prompter, 0)
+                _referee(self._board, command, prompter, 0)
         finally:
             self._board.abandon()
         return tuple(prompter.asked)
@@ -280,7 +283,7 @@ class Tracker:
         return {"name": self.name, "seed": self.seed, "ruleset": ruleset}
 
 
-def _carry_out(board: Board, command: Command, rolls: Rolls, step: int) -> Referee:
+def _referee(board: Board, command: Command, rolls: Rolls, step: int) -> Referee:
     referee = Referee(board, rolls, step)
     _HANDLERS[type(command)](referee, command)
     referee.report()
