@@ -51,6 +51,31 @@ Html = Annotated[
 Force = Annotated[bool, Option("--force", help="Overwrite the --csv or --html file.")]
 
 
+@dataclass(frozen=True)
+class Fight:
+    """The options that choose a fight."""
+
+    party: options.Party = None
+    foes: options.Foes = None
+    mode: options.Mode = "turns"
+    map: options.Map = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """The options of every experiment."""
+
+    changes: Changes = None
+    packs: options.Packs = None
+    seed: options.Seed = None
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+    as_json: options.Json = False
+    csv: Csv = None
+    html: Html = None
+    force: Force = False
+
+
 def fights_option(help: str) -> Any:
     return Option("-n", "--fights", metavar="N", help=help)
 
@@ -102,12 +127,9 @@ class Session:
     """A lab that shows its progress, and on Ctrl-C returns the result so far."""
 
     def __init__(
-        self,
-        packs: list[Path] | None,
-        encounters: list[str] | None,
-        changes: list[str] | None,
-        **setup: Any,
+        self, run: Run, encounters: list[str] | None = None, fight: Fight | None = None
     ) -> None:
+        self.output = Output(run.as_json, run.csv, run.html, run.force)
         self._bar = Bar(
             TextColumn("{task.description}"),
             BarColumn(),
@@ -117,17 +139,25 @@ class Session:
             disable=not errors.is_terminal,
         )
         self._task = self._bar.add_task("Fighting", total=None)
-        pack = options.load_packs(packs)
-        self.lab = Lab(pack, *encounters or (), changes=changes or (), progress=self._show, **setup)
+        self.lab = Lab(
+            options.load_packs(run.packs),
+            *encounters or (),
+            **asdict(fight or Fight()),
+            changes=run.changes or (),
+            seed=run.seed,
+            jobs=run.jobs,
+            scheduler=run.scheduler,
+            progress=self._show,
+        )
 
     def run(self, experiment: Callable[[Lab], R]) -> R:
         with self._bar, self._stopping_on_ctrl_c():
             return experiment(self.lab)
 
-    def finish(self, experiment: Callable[[Lab], R], output: Output) -> R:
+    def finish(self, experiment: Callable[[Lab], R]) -> R:
         """Run it and show it."""
         result = self.run(experiment)
-        output.show(result)
+        self.output.show(result)
         if not result.complete:
             raise typer.Exit(INTERRUPTED)
         return result

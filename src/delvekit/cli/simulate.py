@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from delvekit.cli import laboratory, options
-from delvekit.cli.laboratory import Output, Session, fights_option, parse_rate
+from delvekit.cli import laboratory
+from delvekit.cli.groups import with_groups
+from delvekit.cli.laboratory import Session, fights_option, parse_rate
 from delvekit.cli.output import console, print_json, styled
 from delvekit.cli.story import print_log
 from delvekit.errors import DelvekitError
@@ -15,6 +16,7 @@ from delvekit.lab import Lab
 from delvekit.narration import event_data, narrate, narrate_steps
 
 
+@with_groups
 def command(
     encounters: laboratory.Encounters = None,
     fights: Annotated[int | None, fights_option("How many fights. The default is 10,000.")] = None,
@@ -36,19 +38,9 @@ def command(
     steps: Annotated[
         bool, Option("--steps", help="In a replay, write out every roll and sum.")
     ] = False,
-    party: options.Party = None,
-    foes: options.Foes = None,
-    mode: options.Mode = "turns",
-    map: options.Map = None,
-    changes: laboratory.Changes = None,
-    packs: options.Packs = None,
-    seed: options.Seed = None,
-    jobs: laboratory.Jobs = None,
-    scheduler: laboratory.Scheduler = None,
-    as_json: options.Json = False,
-    csv: laboratory.Csv = None,
-    html: laboratory.Html = None,
-    force: laboratory.Force = False,
+    *,
+    fight: laboratory.Fight,
+    run: laboratory.Run,
 ) -> None:
     """Run a fight many times: the win rate, rounds, deaths and what is left, with intervals.
 
@@ -58,22 +50,18 @@ def command(
     if replay is not None and replay != "worst":
         if not re.fullmatch("[0-9]{1,18}", replay):
             raise DelvekitError(f'--replay is "{replay}". Give a trial\'s number, or "worst".')
-        if seed is None or csv or html:
+        if run.seed is None or run.csv or run.html:
             raise DelvekitError("One trial is replayed from its run's --seed, and has no report.")
-    output = Output(as_json, csv, html, force)
-    fight = {"party": party, "foes": foes, "mode": mode, "map": map}
-    session = Session(
-        packs, encounters, changes, seed=seed, jobs=jobs, scheduler=scheduler, **fight
-    )
+    session, as_json = Session(run, encounters, fight), run.as_json
     if replay is not None and replay != "worst":
         _print_replay(session.lab, int(replay), steps, as_json)
         return
     result = session.run(lambda lab: lab.simulate(fights, detail=detail, target_error=target))
     worst = result.worst_trial
     if as_json and replay:
-        output.show(result, replay=_replay_data(session.lab, worst))
+        session.output.show(result, replay=_replay_data(session.lab, worst))
     else:
-        output.show(result)
+        session.output.show(result)
     if replay and not as_json:
         console.print()
         _print_replay(session.lab, worst, steps, as_json)

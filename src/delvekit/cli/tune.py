@@ -4,11 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from delvekit.cli import laboratory, options
-from delvekit.cli.laboratory import Output, Session, fights_option, parse_rate
+from delvekit.cli import laboratory
+from delvekit.cli.groups import with_groups
+from delvekit.cli.laboratory import Session, fights_option, parse_rate
 from delvekit.lab.bench import TUNE_FIGHTS
 
 
+@with_groups
 def command(
     vary: Annotated[
         str, Option("--vary", metavar="PATH", help='As "goblin.max_hp", or "foes.count".')
@@ -23,25 +25,11 @@ def command(
         Option("--between", metavar="LOW HIGH", help="Try only these values."),
     ] = None,
     fights: Annotated[int, fights_option("The most fights at one value.")] = TUNE_FIGHTS,
-    party: options.Party = None,
-    foes: options.Foes = None,
-    mode: options.Mode = "turns",
-    map: options.Map = None,
-    changes: laboratory.Changes = None,
-    packs: options.Packs = None,
-    seed: options.Seed = None,
-    jobs: laboratory.Jobs = None,
-    scheduler: laboratory.Scheduler = None,
-    as_json: options.Json = False,
-    csv: laboratory.Csv = None,
-    html: laboratory.Html = None,
-    force: laboratory.Force = False,
+    *,
+    fight: laboratory.Fight,
+    run: laboratory.Run,
 ) -> None:
     """Find the value of a stat, or the number of foes, that comes nearest to a win rate."""
     wanted = parse_rate(win_rate, "--win-rate")
-    output = Output(as_json, csv, html, force)
-    fight = {"party": party, "foes": foes, "mode": mode, "map": map}
-    session = Session(
-        packs, encounters, changes, seed=seed, jobs=jobs, scheduler=scheduler, **fight
-    )
-    session.finish(lambda lab: lab.tune(vary, wanted, between=between, fights=fights), output)
+    session = Session(run, encounters, fight)
+    session.finish(lambda lab: lab.tune(vary, wanted, between=between, fights=fights))
