@@ -8,7 +8,15 @@ from typing import Any, Literal, get_origin
 
 from delvekit.errors import suggest
 from delvekit.packs.lines import Key
-from delvekit.packs.validation import WANTED, fields_of, out_of_bounds, show, types_at
+from delvekit.packs.validation import (
+    WANTED,
+    fields_of,
+    furthest,
+    nearest,
+    out_of_bounds,
+    show,
+    types_at,
+)
 
 MAX_MISFITS = 5
 
@@ -26,9 +34,7 @@ def misfits(faults: Iterable[Fault], data: object, shape: Any = None) -> str:
     found: dict[Key, list[Fault]] = {}
     for fault in faults:
         found.setdefault(_key(data, fault), []).append(fault)
-    # Of a union's branches, the one that got furthest is the one that was meant.
-    parents = {key[:n] for key in found for n in range(len(key))}
-    keys = [key for key in found if key not in parents]
+    keys = list(furthest(found))
     said = []
     for key in keys[:MAX_MISFITS]:
         place = ".".join(str(step)[:60] for step in key)
@@ -103,8 +109,7 @@ def _cause(faults: list[Fault], known: set[str]) -> str:
 
 
 def _not_among(value: object, expected: str) -> str:
-    choices = expected.replace(" or ", ", ").replace("'", "").split(", ")
-    return f"{_show(value)} is not one of the choices. {suggest(str(value), choices)}"
+    return f"{_show(value)} is not one of the choices. {nearest(value, expected)}"
 
 
 def _show(value: object) -> str:

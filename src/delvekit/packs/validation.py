@@ -17,6 +17,7 @@ from delvekit.packs.lines import Key
 from delvekit.packs.problems import MAX_SUGGESTIONS, Finding, Place, Report
 
 S = TypeVar("S", bound=BaseModel)
+F = TypeVar("F")
 
 MAX_FAULTS = 2000  # Past this many in its shape, a file is no pack, and is looked at no further.
 
@@ -87,7 +88,11 @@ def _by_key(data: Table, errors: list[ErrorDetails]) -> dict[Key, list[ErrorDeta
         if error["type"] == "missing":
             key = (*key, error["loc"][-1])
         faults.setdefault(key, []).append(error)
-    # Of a union's branches, the one that got furthest is the one that the author meant.
+    return furthest(faults)
+
+
+def furthest(faults: dict[Key, F]) -> dict[Key, F]:
+    """Of a union's branches, the one that got furthest is the one that was meant."""
     parents = {key[:n] for key in faults for n in range(len(key))}
     return {key: errors for key, errors in faults.items() if key not in parents}
 
@@ -126,8 +131,7 @@ def _describe(
     if key == ("format",):
         return f"This Delvekit cannot read format {shown}", "Upgrade Delvekit."
     if kind in ("literal_error", "enum"):
-        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return f"{shown} is not one of the choices", suggest(str(error["input"]), choices)
+        return f"{shown} is not one of the choices", nearest(error["input"], context["expected"])
     if bounds := out_of_bounds(error):
         return bounds, ""
     if kind == "list_type" and isinstance(error["input"], str):
@@ -139,6 +143,11 @@ def _describe(
     if choices := list(dict.fromkeys(filter(None, wanted))):
         return f"{shown} will not do here", f"Write {' or '.join(choices)}."
     return str(context.get("error", error["msg"])), ""
+
+
+def nearest(value: object, expected: str) -> str:
+    """A suggestion from the choices that pydantic lists, as in "'a', 'b' or 'c'"."""
+    return suggest(str(value), expected.replace(" or ", ", ").replace("'", "").split(", "))
 
 
 def out_of_bounds(error: Mapping[str, Any]) -> str:
