@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from delvekit.combat import afflictions
 from delvekit.errors import DelvekitError, LimitError, Refusal
-from delvekit.labels import Label, parse_label
+from delvekit.labels import Label
 from delvekit.model import Actor, AppliedEffect, Duration, Effect
 from delvekit.tracker import commands
 from delvekit.tracker.board import Board
@@ -24,7 +24,7 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
     usual = Preset(0, "") if command.preset is None else _preset(board, command.preset)
     fields = {"label", "duration", "hidden", "expiry"}
     chosen = replace(usual, **command.model_dump(include=fields, exclude_none=True))
-    label = parse_label(chosen.label, board.pack.ruleset.vocabulary)
+    label = board.pack.label(chosen.label)
     effect, user = Effect.of(label), _source(board, command.source)
     bearers: Iterable[int | None] = dict.fromkeys(command.combatants) or [None]
     for id in bearers:
@@ -100,7 +100,7 @@ def edit(referee: Referee, command: commands.EditEffect) -> None:
     referee.say("effect", f"{name} on {actor.name}: {settings(changes)}.")
     label = applied.effect.label
     if command.label is not None:
-        label = parse_label(command.label, board.pack.ruleset.vocabulary)
+        label = board.pack.label(command.label)
         _relabel(referee, actor, applied, label)
     if label is not None and (command.label or command.targets):
         _warn(referee, label, targeted=bool(applied.targets))
@@ -191,7 +191,7 @@ def _warn(referee: Referee, label: Label, *, targeted: bool = False) -> None:
 
 def save_preset(referee: Referee, command: commands.SavePreset) -> None:
     board = referee.board
-    label = parse_label(command.label, board.pack.ruleset.vocabulary)
+    label = board.pack.label(command.label)
     if command.preset is None:
         add_presets(board, [command])
     else:

@@ -24,36 +24,35 @@ def chance(board: Board, command: commands.Save | commands.Check) -> Fraction:
 
 
 def spread(board: Board, command: commands.Damage | commands.Heal) -> dict[int, Fraction]:
-    target = board.get(command.target).actor
     if isinstance(command, commands.Damage):
-        parts, halved = damage_of(command.damage, board.pack), command.halved
+        return dict(sorted(_after(board, command, lambda lost, _: lost).items()))
+    target, dice = board.get(command.target).actor, parse_dice(plain(command.amount))
+    healer = None if command.source is None else board.get(command.source).actor
 
-        def run(rolls: Rolls) -> int:
-            resolver = Resolver(rolls)
-            resolver.hurt(target.copy(), parts, halved)
-            return resolver.hp_lost
-
-    else:
-        dice = parse_dice(plain(command.amount))
-        healer = None if command.source is None else board.get(command.source).actor
-
-        def run(rolls: Rolls) -> int:
-            twin = target.copy()
-            Resolver(rolls).heal(twin, dice, healer and healer.copy())
-            return twin.hp - target.hp
+    def run(rolls: Rolls) -> int:
+        twin = target.copy()
+        Resolver(rolls).heal(twin, dice, healer and healer.copy())
+        return twin.hp - target.hp
 
     return dict(sorted(enumerate_rolls(run).items()))
 
 
 def fells(board: Board, command: commands.Damage) -> Fraction:
+    return _after(board, command, lambda _, twin: twin.standing).get(False, Fraction(0))
+
+
+def _after(
+    board: Board, command: commands.Damage, measure: Callable[[int, Actor], int]
+) -> dict[int, Fraction]:
+    """The chances of a measure of the HP that damage takes, and of the target that it leaves."""
     target, parts = board.get(command.target).actor, damage_of(command.damage, board.pack)
 
-    def stands(rolls: Rolls) -> bool:
-        twin = target.copy()
-        Resolver(rolls).hurt(twin, parts, command.halved)
-        return twin.standing
+    def run(rolls: Rolls) -> int:
+        resolver, twin = Resolver(rolls), target.copy()
+        resolver.hurt(twin, parts, command.halved)
+        return measure(resolver.hp_lost, twin)
 
-    return enumerate_rolls(stands).get(False, Fraction(0))
+    return enumerate_rolls(run)
 
 
 class Prompter(Rolls):

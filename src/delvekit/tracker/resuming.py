@@ -24,7 +24,7 @@ def resume(referee: Referee, command: commands.Resume) -> None:
         if (each.label, each.duration, each.hidden, each.expiry) not in known
     ]
     for each in fresh:
-        parse_label(each.label, board.pack.ruleset.vocabulary)
+        board.pack.label(each.label)
     effects.add_presets(board, fresh)
     if command.combatants:
         referee.say(

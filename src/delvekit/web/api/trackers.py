@@ -67,16 +67,16 @@ async def command_tracker(id: SaveId, body: TrackerCommand, site: TheSite) -> Tr
     """Carry out one command. It is saved before the answer is sent."""
     live = site.trackers.open(id)
     receipt = live.send(body.command, body.id)
-    events = live.saved.events(receipt.since, receipt.last)
-    return TrackerOutcome(tuple(event for _, event in events), receipt.repeated)
+    events = live.saved.tracker.events(receipt.since, receipt.last)
+    return TrackerOutcome(events, receipt.repeated)
 
 
 @router.get("/trackers/{id}/events")
 async def tracker_events(id: SaveId, site: TheSite, since: Since = 0) -> TrackerEvents:
     """The GM's log, up to 1,000 events at a time. Ask again until you reach `last_event`."""
     saved = site.trackers.open(id).saved
-    events = saved.events(since, since + MAX_EVENTS)
-    return TrackerEvents(tuple(event for _, event in events), saved.store.last_event)
+    events = saved.tracker.events(since, since + MAX_EVENTS)
+    return TrackerEvents(events, saved.store.last_event)
 
 
 @router.get("/trackers/{id}/player")

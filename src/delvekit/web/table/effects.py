@@ -4,7 +4,6 @@ from functools import partial
 
 from nicegui import ui
 
-from delvekit.labels import parse_label
 from delvekit.tracker.views import Preset
 from delvekit.web.table.desk import Desk
 from delvekit.web.table.effect_forms import duration_field, open_preset
@@ -69,7 +68,7 @@ class EffectsPanel:
             self._note.text = "Click one, or drag it onto anyone." if found else "None matches."
 
     def _condition(self, name: str) -> ui.element:
-        meaning = parse_label(name, self._desk.tracker.pack.ruleset.vocabulary).describe()
+        meaning = self._desk.tracker.pack.label(name).describe()
         control = button(name, partial(self._apply_condition, name), hint=meaning).classes(
             "tb-offer"
         )
@@ -77,7 +76,7 @@ class EffectsPanel:
         return control
 
     def _preset(self, preset: Preset) -> ui.element:
-        label = parse_label(preset.label, self._desk.tracker.pack.ruleset.vocabulary)
+        label = self._desk.tracker.pack.label(preset.label)
         apply = partial(self._apply, preset=preset.id)
         with line("tb-preset") as row:
             with button(preset.label, apply, hint=label.describe()).classes("tb-label") as control:
