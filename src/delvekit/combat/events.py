@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 
+from delvekit.records import record
 from delvekit.stats import Breakdown
 
 
-@dataclass(frozen=True)
+@record
 class Who:
     """An actor, as it was named at the time."""
 
@@ -16,7 +17,7 @@ class Who:
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class WhichEffect:
     id: str  # empty for a bare label
     name: str
@@ -24,7 +25,7 @@ class WhichEffect:
     secret: bool
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     """One step from a roll to its result: an amount that is added, or a factor.
 
@@ -38,7 +39,7 @@ class Step:
     breakdown: Breakdown | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Event:
     """Something that happened."""
 
@@ -46,7 +47,7 @@ class Event:
 # The course of a fight
 
 
-@dataclass(frozen=True)
+@record
 class InitiativeRolled(Event):
     actor: Who
     roll: int
@@ -54,41 +55,41 @@ class InitiativeRolled(Event):
     bonus: Breakdown
 
 
-@dataclass(frozen=True)
+@record
 class RoundBegan(Event):
     round: int
 
 
-@dataclass(frozen=True)
+@record
 class TurnLost(Event):
     actor: Who
     helpless: Breakdown  # its counted lines name the cause
 
 
-@dataclass(frozen=True)
+@record
 class Waited(Event):
     actor: Who
 
 
-@dataclass(frozen=True)
+@record
 class Swapped(Event):
     actor: Who
     other: Who
 
 
-@dataclass(frozen=True)
+@record
 class Moved(Event):
     actor: Who
     path: tuple[tuple[int, int], ...]  # (x, y) cells, from the one that it left
     gait: str = ""  # in real time: "walk", "run" or "sprint"
 
 
-@dataclass(frozen=True)
+@record
 class Fled(Event):
     actor: Who
 
 
-@dataclass(frozen=True)
+@record
 class FightEnded(Event):
     winner: str  # "party", "foes" or "draw"
     rounds: int
@@ -97,7 +98,7 @@ class FightEnded(Event):
 # An action
 
 
-@dataclass(frozen=True)
+@record
 class Acted(Event):
     actor: Who
     action: str  # its id
@@ -108,7 +109,7 @@ class Acted(Event):
     confused: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class AttackRolled(Event):
     """One strike. An automatic one has no `roll` and no `needs`.
 
@@ -133,7 +134,7 @@ class AttackRolled(Event):
     discarded: int | None = None  # the other die, with advantage or disadvantage
 
 
-@dataclass(frozen=True)
+@record
 class ChanceRolled(Event):
     """`what` is "block", "critical", "counter", "escape", "steal", "soul" or "effect".
 
@@ -149,7 +150,7 @@ class ChanceRolled(Event):
     effect: WhichEffect | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Checked(Event):
     """A save or an ability check: roll + steps = total, at or over `needs`."""
 
@@ -167,7 +168,7 @@ class Checked(Event):
     effect: WhichEffect | None = None  # what it is to resist or to end
 
 
-@dataclass(frozen=True)
+@record
 class Wounded(Event):
     """One damage type: the roll, then each step, then rounding toward zero."""
 
@@ -182,7 +183,7 @@ class Wounded(Event):
     nonlethal: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class WoundsResolved(Event):
     """`wounds` of a type, at one result for every `per`, gave `times` results."""
 
@@ -193,7 +194,7 @@ class WoundsResolved(Event):
     times: int
 
 
-@dataclass(frozen=True)
+@record
 class Hurt(Event):
     """`amount` is after the change modifier, and not capped by the HP that were left."""
 
@@ -208,7 +209,7 @@ class Hurt(Event):
     nonlethal_total: int = 0  # all that it now bears
 
 
-@dataclass(frozen=True)
+@record
 class Healed(Event):
     """roll, then steps, gives `amount`, of which there was room for `gained`."""
 
@@ -222,7 +223,7 @@ class Healed(Event):
     steps: tuple[Step, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class PoolChanged(Event):
     actor: Who
     pool: str
@@ -232,26 +233,26 @@ class PoolChanged(Event):
     modifier: Breakdown | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Fell(Event):
     actor: Who
     knocked_out: bool = False  # by nonlethal damage
 
 
-@dataclass(frozen=True)
+@record
 class RevivalTried(Event):
     actor: Who
     life: str  # now: "alive", "ashes" or "lost"
 
 
-@dataclass(frozen=True)
+@record
 class PermanentlyWounded(Event):
     actor: Who
     count: int
     max_hp: int
 
 
-@dataclass(frozen=True)
+@record
 class Stole(Event):
     """With no gold and no item, there was nothing to take or no room for it."""
 
@@ -261,7 +262,7 @@ class Stole(Event):
     item: str = ""  # its name
 
 
-@dataclass(frozen=True)
+@record
 class Recharged(Event):
     actor: Who
     name: str  # the action's
@@ -271,7 +272,7 @@ class Recharged(Event):
 # Effects
 
 
-@dataclass(frozen=True)
+@record
 class EffectApplied(Event):
     target: Who
     effect: WhichEffect
@@ -281,7 +282,7 @@ class EffectApplied(Event):
     stacks: int = 1
 
 
-@dataclass(frozen=True)
+@record
 class EffectResisted(Event):
     """The target is immune."""
 
@@ -289,14 +290,14 @@ class EffectResisted(Event):
     effect: WhichEffect
 
 
-@dataclass(frozen=True)
+@record
 class EffectEnded(Event):
     target: Who
     effect: WhichEffect
     cause: str  # "expired", "used", "hit", "saved", "cured", "immune" or "removed"
 
 
-@dataclass(frozen=True)
+@record
 class EffectSkipped(Event):
     """Its Skip was used up, and it is on again."""
 

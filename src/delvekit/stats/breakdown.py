@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from functools import lru_cache
+
+from delvekit.records import record
 
 
 @lru_cache(maxsize=1024)
@@ -13,7 +15,7 @@ def exact(above: int, below: int = 1) -> Fraction:
     return Fraction(above, below)
 
 
-@dataclass(frozen=True)
+@record
 class Line:
     """One bonus, and whether it counted.
 
@@ -43,7 +45,7 @@ class Line:
         return not self.cause
 
 
-@dataclass(frozen=True)
+@record
 class Breakdown:
     """A stat's value, with every bonus that counted and every one that did not."""
 

@@ -1,17 +1,14 @@
-"""What the tracker shows. The players' types are separate, and have no field for a secret.
+"""What the tracker shows. The players' types are separate, and have no field for a secret."""
 
-Those with no slots are copied through their `__dict__`, by `portrait.amended`.
-"""
-
-from dataclasses import dataclass
 from typing import Literal
 
+from delvekit.records import record
 from delvekit.tracker.commands import Expiry, Faction, State, Tick
 
 Health = Literal["healthy", "wounded", "bloodied", "down"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Event:
     """One line of the log. Numbers only rise: an undo is a new event, and erases none."""
 
@@ -24,7 +21,7 @@ class Event:
     undone: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Preset:
     """An entry of the campaign effects list."""
 
@@ -35,7 +32,7 @@ class Preset:
     expiry: Expiry = "never"
 
 
-@dataclass(frozen=True)
+@record
 class EffectView:
     id: int
     name: str
@@ -56,7 +53,7 @@ class EffectView:
     target_names: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ActionView:
     id: str
     name: str
@@ -64,7 +61,7 @@ class ActionView:
     damage: str
 
 
-@dataclass(frozen=True)
+@record
 class CombatantView:
     id: int
     name: str
@@ -87,7 +84,7 @@ class CombatantView:
     effects: tuple[EffectView, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class View:
     """Everything, for the GM."""
 
@@ -107,7 +104,7 @@ class View:
     last_event: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlayerEffect:
     name: str
     label: str
@@ -115,7 +112,7 @@ class PlayerEffect:
     duration: int
 
 
-@dataclass(frozen=True)
+@record
 class PlayerCombatant:
     name: str
     faction: Faction
@@ -128,7 +125,7 @@ class PlayerCombatant:
     effects: tuple[PlayerEffect, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlayerView:
     """What players may know. It has no ids, since a gap in them would show a hidden combatant."""
 
