@@ -17,7 +17,7 @@ HOT_PACKAGES = ("dice", "stats", "model", "combat")
 LEFT_PURE = {
     "dice": ("chances", "formula", "notation", "scanner", "seeds"),
     "stats": ("breakdown", "random_bonuses", "status"),
-    "model": ("explain", "snapshot"),
+    "model": ("explain",),
     "combat": ("events", "field", "forecast", "previews", "snapshot"),
 }
 # The simulator's loop, and what the tracker runs for every combatant in a round.

@@ -8,7 +8,6 @@ from typing import Final
 from delvekit.dice import Rolls, SeededRolls
 from delvekit.dice.expression import divide
 from delvekit.errors import DelvekitError, Refusal, unknown
-from delvekit.labels import parse_label
 from delvekit.model.action import Action
 from delvekit.model.affected import Affected
 from delvekit.model.build import Build
@@ -197,7 +196,7 @@ class Actor(Affected):
             raise DelvekitError(f"An effect cannot last {rounds} rounds. Leave `rounds` out.")
         if isinstance(effect, str):
             known = self.ruleset.library.effects.get(effect)
-            effect = known or Effect.of(parse_label(effect, self.ruleset.vocabulary))
+            effect = known or self.ruleset.typed_effect(effect)
         duration = effect.duration if rounds is None else Duration("rounds", rounds)
         return self.receive(effect, duration, source, rolls)
 

@@ -218,7 +218,7 @@ class Affected(Bearer):
                 personal = personal or []
                 personal.append(applied.grant)
                 self.watched = self.watched or applied.watch is not None
-        self.sheet = sheet if personal is None else sheet.plus_all(personal, like=self.sheet)
+        self.sheet = sheet if personal is None else sheet.plus_personal(personal, self.sheet)
 
     def _govern_effects(self) -> None:
         """Add auto effects and strip removed ones, from scratch, so that none keeps itself on."""

@@ -166,18 +166,27 @@ class AppliedEffect:
             self.state == "on" and self.ends_on in ("roll", "action")
         )
         self.watch = Watch(self.state == "skip") if watched else None
-        effect = self.effect
-        in_the_open = self.visible and self.state == "on" and not (watched or self.targets)
-        if not (in_the_open and effect.id):
-            own = [self._bind(bonus) for bonus in self._bonuses(vocabulary)]
-            self.grant = Grant(self.name, own, shared=False)
+        if watched:  # A watch is its bearer's alone.
+            self.grant = self._personal_grant(vocabulary)
             return
-        key = (self.rolled, self.stripped, self.stacks)
-        if key not in effect.variants:
-            if len(effect.variants) >= REMEMBERED_VARIANTS:
-                effect.variants.clear()
-            effect.variants[key] = Grant(self.name, self._bonuses(vocabulary))
-        self.grant = effect.variants[key]
+        variants = self.effect.variants
+        in_the_open = self.effect.id and self.visible and self.state == "on" and not self.targets
+        particulars = None if in_the_open else (self.number, self.visible, self.state, self.targets)
+        key = (self.rolled, self.stripped, self.stacks, particulars)
+        grant = variants.get(key)
+        if grant is None:
+            if len(variants) >= REMEMBERED_VARIANTS:
+                variants.clear()
+            grant = variants[key] = (
+                Grant(self.name, self._bonuses(vocabulary))
+                if in_the_open
+                else self._personal_grant(vocabulary)
+            )
+        self.grant = grant
+
+    def _personal_grant(self, vocabulary: Vocabulary) -> Grant:
+        bonuses = [self._bind(bonus) for bonus in self._bonuses(vocabulary)]
+        return Grant(self.name, bonuses, shared=False)
 
     def _bonuses(self, vocabulary: Vocabulary) -> list[Bonus]:
         carrier = self.effect.carrier

@@ -17,8 +17,7 @@ def explain(bearer: Bearer, stat: str, against: Bearer | None) -> Breakdown:
         raise unknown("stat", stat, vocabulary.values())
     if place == slots.DEFENCE_MODIFIER:
         return _defence_modifier(bearer, against)
-    reach = vocabulary.stats[place].range
-    return bearer.trace(place, against, vocabulary.bits([reach] if reach else []))
+    return bearer.trace(place, against, vocabulary.range_bits(place))
 
 
 def _defence_modifier(bearer: Bearer, against: Bearer | None) -> Breakdown:

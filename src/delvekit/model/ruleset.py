@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 from delvekit.dice import Dice
+from delvekit.labels import parse_label
 from delvekit.model.action import DamagePart
 from delvekit.model.carrier import Carrier
 from delvekit.model.definitions import Creature, Library
+from delvekit.model.effect import Effect
 from delvekit.stats import Sheet, Vocabulary
 from delvekit.stats.vocabulary import Pool
+
+REMEMBERED_LABELS: Final = 256
 
 
 @dataclass(eq=False, kw_only=True)
@@ -97,6 +101,16 @@ class Ruleset:
         self.pools: list[Pool] = [pool for pool in vocabulary.pools.values() if pool is not self.hp]
         self.pool_places = {pool.name: place for place, pool in enumerate(self.pools)}
         self._bare_damage: dict[int, DamagePart] = {}
+        self._typed_effects: dict[str, Effect] = {}
+
+    def typed_effect(self, label: str) -> Effect:
+        """The effect that is only this label. It is the same for all, so they can share sheets."""
+        effect = self._typed_effects.get(label)
+        if effect is None:
+            if len(self._typed_effects) >= REMEMBERED_LABELS:
+                self._typed_effects.clear()
+            effect = self._typed_effects[label] = Effect.of(parse_label(label, self.vocabulary))
+        return effect
 
     def bare_damage(self, bits: int) -> DamagePart:
         """A damage part with no dice of its own, for a DMG or DMGO to fill."""

@@ -10,7 +10,7 @@ from delvekit.labels import parse_label
 from delvekit.model.actor import Actor
 from delvekit.model.build import Build
 from delvekit.model.definitions import Creature
-from delvekit.model.effect import AppliedEffect, Duration, Effect
+from delvekit.model.effect import AppliedEffect, Duration
 from delvekit.model.item import Item
 from delvekit.model.ruleset import Ruleset
 from delvekit.model.spawning import assemble
@@ -145,7 +145,7 @@ def _dump_effect(applied: AppliedEffect) -> Data:
 
 def _load_effect(data: Data, ruleset: Ruleset) -> AppliedEffect:
     if "id" not in data:
-        effect = Effect.of(parse_label(data.get("label", ""), ruleset.vocabulary))
+        effect = ruleset.typed_effect(data.get("label", ""))
     else:
         effect = _find("effect", data["id"], ruleset.library.effects)
         if "label" in data:

@@ -206,15 +206,14 @@ def damage(parts: list[events.Wounded]) -> list[Piece]:
         for part in telling
         if part.resolved
     ]
-    sources = dict.fromkeys(
-        capital(line.condition) or line.source
-        for part in parts
-        for step in part.steps
-        if step.cause == "ongoing_damage" and step.breakdown
-        for line in step.breakdown.lines
-    )
-    causes: list[Piece] = [Mark(source, "effect") for source in sources]
-    origin = causes and [" from ", listing(causes)]
+    causes: dict[str, Piece] = {}
+    for part in parts:
+        for step in part.steps:
+            if step.cause == "ongoing_damage" and step.breakdown:
+                for line in step.breakdown.lines:
+                    source = capital(line.condition) if line.condition else line.source
+                    causes[source] = Mark(source, "effect")
+    origin: Piece = [" from ", listing(list(causes.values()))] if causes else ""
     if all(part.wounds < 0 for part in telling):
         return [
             name(parts[0].target),

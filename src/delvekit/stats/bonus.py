@@ -53,7 +53,7 @@ class Grant:
     """The bonuses that one source gives. Sheets remember grants by identity, so share them."""
 
     def __init__(self, source: str, bonuses: Iterable[Bonus], *, shared: bool = True) -> None:
-        """A grant that belongs to one bearer is not `shared`, so that no cache keeps it alive."""
+        """One that few will bear is not `shared`, so that no sheet is kept for it alone."""
         self.source = source
         self.bonuses = tuple(b if b.source else replace(b, source=source) for b in bonuses)
         self.shared = shared

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # How many sheets may be remembered as following from one, so that long runs use flat memory.
 REMEMBERED_SHEETS: Final = 500
+REMEMBERED_LATELY: Final = 32  # sheets with personal effects, for each sheet without
 FORMULA_DEPTH: Final = 20
 
 
@@ -106,6 +107,7 @@ class Sheet:
         self._profiles: dict[tuple[str, str], Profile] = {}
         self._budget = budget
         self._next: dict[Grant, Sheet] = {}
+        self._lately: dict[tuple[Grant, ...], Sheet] = {}
 
     def profile(self, traits: Traits, world: World) -> Profile | None:
         """None where a reading may depend on more than a profile, such as on dice or a flag."""
@@ -140,6 +142,16 @@ class Sheet:
                 self._budget.left -= 1
                 self._next[grant] = sheet
                 sheet._budget = self._budget
+        return sheet
+
+    def plus_personal(self, grants: list[Grant], like: Sheet) -> Sheet:
+        """`plus_all`, remembered for a short while, since a horde is given the same things."""
+        key = tuple(grants)
+        sheet = self._lately.get(key)
+        if sheet is None:
+            if len(self._lately) >= REMEMBERED_LATELY:
+                self._lately.clear()
+            sheet = self._lately[key] = self.plus_all(grants, like)
         return sheet
 
     def plus_all(self, grants: list[Grant], like: Sheet | None = None) -> Sheet:

@@ -159,6 +159,11 @@ class Vocabulary:
             bits |= self.words[word]
         return bits
 
+    def range_bits(self, place: int) -> int:
+        """The descriptor that a stat is always read with, such as melee for parry."""
+        reach = self.stats[place].range
+        return self.bits([reach]) if reach else 0
+
     def damage_bits(self, words: Iterable[str]) -> int:
         """The bits that damage of these types and tags carries, the implied ones included."""
         bits = 0

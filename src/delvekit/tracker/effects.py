@@ -6,7 +6,7 @@ from dataclasses import replace
 from delvekit.combat import afflictions
 from delvekit.errors import DelvekitError, LimitError, Refusal
 from delvekit.labels import Label
-from delvekit.model import Actor, AppliedEffect, Duration, Effect
+from delvekit.model import Actor, AppliedEffect, Duration
 from delvekit.tracker import commands
 from delvekit.tracker.board import Board
 from delvekit.tracker.combatant import Combatant
@@ -25,7 +25,7 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
     fields = {"label", "duration", "hidden", "expiry"}
     chosen = replace(usual, **command.model_dump(include=fields, exclude_none=True))
     label = board.pack.label(chosen.label)
-    effect, user = Effect.of(label), _source(board, command.source)
+    effect, user = board.pack.ruleset.typed_effect(chosen.label), _source(board, command.source)
     bearers: Iterable[int | None] = dict.fromkeys(command.combatants) or [None]
     for id in bearers:
         bearer = board.touch(id)

@@ -6,7 +6,6 @@ changed in mid-round, nobody's turn is repeated or skipped.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import filterfalse
 from math import inf
 from typing import Any, Self
 
@@ -23,10 +22,6 @@ class Order:
     def waiting(self) -> list[int]:
         """Those whose turn in this round is still to come."""
         return [id for id in self.ids if id not in self.acted and id != self.active]
-
-    def up_next(self) -> int | None:
-        """Between turns, the first of those who are waiting."""
-        return next(filterfalse(self.acted.__contains__, self.ids), None)
 
     def join(self, id: int, initiative: float | None) -> None:
         """A newcomer whose place has gone by waits for the next round."""

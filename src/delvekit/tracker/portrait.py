@@ -133,10 +133,14 @@ def _vitals(actor: Actor) -> _Fields:
 def _gated(actor: Actor) -> _Fields:
     """The fields that an IF on its health may change."""
     ruleset, marks = actor.ruleset, actor.marks()
-    defences = dict.fromkeys([ruleset.to_hit.melee_defence, ruleset.to_hit.ranged_defence])
-    conditions = ruleset.vocabulary.terms.conditions
+    vocabulary = ruleset.vocabulary
+    defences = {
+        vocabulary.stats[place].name: actor.read(place, None, vocabulary.range_bits(place))
+        for place in (ruleset.melee_defence, ruleset.ranged_defence)
+    }
+    conditions = vocabulary.terms.conditions
     return {
-        "defences": tuple((stat, actor.stat(stat)) for stat in defences),
+        "defences": tuple(defences.items()),
         "conditions": tuple(each.name for key, each in conditions.items() if key in marks),
     }
 

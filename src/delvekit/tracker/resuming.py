@@ -3,8 +3,7 @@
 from math import inf
 
 from delvekit.errors import DelvekitError
-from delvekit.labels import parse_label
-from delvekit.model import Actor, Effect, spawn
+from delvekit.model import Actor, spawn
 from delvekit.narration.words import count
 from delvekit.tracker import commands, effects
 from delvekit.tracker.board import NAMELESS
@@ -70,7 +69,7 @@ def _fight(referee: Referee, command: commands.Resume) -> None:
 def _effect(
     referee: Referee, actor: Actor, given: ResumedEffect, actors: list[Actor], first: int
 ) -> None:
-    effect = Effect.of(parse_label(given.label, actor.ruleset.vocabulary))
+    effect = actor.ruleset.typed_effect(given.label)
     user = actors[given.source - 1] if given.source and given.source <= len(actors) else None
     targets = tuple(sorted({first + min(place, len(actors) + 1) for place in given.targets}))
     if twin := next((each for each in actor.effects if each.is_repeated_by(effect, targets)), None):

@@ -1,5 +1,6 @@
 """Initiative, turns and rounds."""
 
+from collections import deque
 from math import inf
 
 from delvekit.errors import Refusal
@@ -100,12 +101,13 @@ def end_turn(referee: Referee) -> None:
 def start_next(referee: Referee, earliest_round: int = 0) -> None:
     """Play on to the next who takes a turn. Time passes for those on the way who do not."""
     board, order = referee.board, referee.board.order
+    waiting = deque(order.waiting() if order.round else ())
     while board.combatants:
         referee.report()
-        id = order.up_next() if order.round else None
-        if id is None:
+        if not waiting:
             _new_round(referee)
-            id = order.ids[0]
+            waiting.extend(order.ids)
+        id = waiting.popleft()
         if _takes_turns(board, id):
             order.active = id
             show_turn(board)
