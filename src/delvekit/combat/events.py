@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import field
 from fractions import Fraction
 
 from delvekit.records import record
@@ -34,9 +33,16 @@ class Step:
     """
 
     cause: str
-    amount: Fraction = field(hash=False)
+    amount: Fraction
     multiplies: bool = False
     breakdown: Breakdown | None = None
+
+    def __hash__(self) -> int:
+        # Enough to tell steps apart, without a walk through the whole breakdown.
+        stat = self.breakdown
+        if stat is None or not stat.lines:
+            return hash((self.cause, self.amount.numerator))
+        return hash((self.cause, stat.value, stat.lines[0].source, stat.lines[-1].source))
 
 
 @record

@@ -57,11 +57,12 @@ class Board:
         id = id or self.order.active
         if id is None:
             raise Refusal("nobody-active", "It is nobody's turn. Choose a combatant.")
-        if id not in self.combatants:
+        combatant = self.combatants.get(id)
+        if combatant is None:
             name = self.notes.departed.get(str(id))
             cause = f"{name} has left the fight." if name else f"There is no combatant {id}."
             raise Refusal("no-combatant", cause)
-        return self.combatants[id]
+        return combatant
 
     def touch(self, id: int | None) -> Combatant:
         """A combatant to change."""

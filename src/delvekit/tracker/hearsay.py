@@ -56,7 +56,14 @@ def _rolled(board: Board, who: Who, roll: int | None) -> str:
 
 def _told(event: Event, board: Board) -> _Told:
     told = _NOTHING
-    match event:
+    match event:  # The commonest first.
+        case events.Wounded():
+            pass  # Its sum is the GM's. Players hear of the `Hurt` that follows.
+        case events.Hurt(target=who) if event.amount:
+            damage = "nonlethal damage" if event.nonlethal else "damage"
+            told = f"{who.name} takes {event.amount} {damage}.", (who,), None
+        case events.Healed(target=who) if event.gained and not _secret(event.steps):
+            told = f"{who.name} regains {event.gained} HP.", (who,), None
         case events.Acted(actor=who, hostile=False):
             told = f"{who.name} uses {event.name}.", (who,), None
         case events.AttackRolled(actor=who, target=target):
@@ -68,11 +75,6 @@ def _told(event: Event, board: Board) -> _Told:
             test = f"the {event.ability} {'save' if event.save else 'check'}"
             text = f"{who.name} {'passes' if event.passed else 'fails'} {test}"
             told = f"{text}{_rolled(board, who, event.roll)}.", (who,), event.effect
-        case events.Hurt(target=who) if event.amount:
-            damage = "nonlethal damage" if event.nonlethal else "damage"
-            told = f"{who.name} takes {event.amount} {damage}.", (who,), None
-        case events.Healed(target=who) if event.gained and not _secret(event.steps):
-            told = f"{who.name} regains {event.gained} HP.", (who,), None
         case events.Fell(actor=who):
             told = f"{who.name} {'is knocked out' if event.knocked_out else 'falls'}.", (who,), None
         case events.EffectApplied(target=who, effect=effect) if effect.name:

@@ -37,7 +37,11 @@ class Portrait:
         names = {id: board.name(id) for id in self.mentions}
         effects = [_effect(applied, names) for applied in actor.effects]
         self._rounds = [applied.left for applied in actor.effects]
-        self._shown = [place for place, each in enumerate(effects) if each.name and not each.hidden]
+        self._shown = [
+            (place, each.name, each.label, each.state)
+            for place, each in enumerate(effects)
+            if each.name and not each.hidden
+        ]
         self._health = actor.hp, actor.temporary_hp, actor.nonlethal
         self._apparent_maximum = _apparent_maximum(actor)
         self.view = CombatantView(
@@ -53,12 +57,11 @@ class Portrait:
             **_vitals(actor),
             **_gated(actor),
         )
-        shown = [effects[place] for place in self._shown]
         self.public = PlayerCombatant(
             name=actor.name,
             faction=combatant.faction,
             active=False,
-            effects=tuple(_public_effect(e.name, e.label, e.state, e.duration) for e in shown),
+            effects=self._public_effects(actor),
             **self._public_vitals(combatant),
         )
 
@@ -66,27 +69,34 @@ class Portrait:
         """Catch up with its hit points, and with the rounds that its effects have left."""
         actor = combatant.actor
         rounds = [applied.left for applied in actor.effects]
-        if rounds != self._rounds:
-            self._recount(actor)
         health = actor.hp, actor.temporary_hp, actor.nonlethal
-        if health != self._health:
-            changes = _vitals(actor)
-            if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
-                changes |= _gated(actor)
-            self.view = amended(self.view, changes)
-            self.public = amended(self.public, self._public_vitals(combatant))
+        if rounds == self._rounds and health == self._health:
+            return
+        changes, public = _vitals(actor), self._public_vitals(combatant)
+        if rounds != self._rounds:
+            changes["effects"] = self._recounted(actor)
+            public["effects"] = self._public_effects(actor)
+        if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
+            changes |= _gated(actor)
+        self.view, self.public = amended(self.view, changes), amended(self.public, public)
         self._rounds, self._health = rounds, health
 
-    def _recount(self, actor: Actor) -> None:
-        effects, public = list(self.view.effects), list(self.public.effects)
+    def _recounted(self, actor: Actor) -> tuple[EffectView, ...]:
+        effects = list(self.view.effects)
         for place, applied in enumerate(actor.effects):
             if applied.rounds and applied.left != self._rounds[place]:
-                effects[place] = amended(effects[place], {"duration": applied.left})
-        for place, known in enumerate(public):
-            rounds = actor.effects[self._shown[place]].rounds or 0
-            public[place] = _public_effect(known.name, known.label, known.state, rounds)
-        self.view = amended(self.view, {"effects": tuple(effects)})
-        self.public = amended(self.public, {"effects": tuple(public)})
+                fields: _Fields = effects[place].__dict__.copy()
+                fields["duration"] = applied.left
+                effects[place] = _made(EffectView, fields)
+        return tuple(effects)
+
+    def _public_effects(self, actor: Actor) -> tuple[PlayerEffect, ...]:
+        return tuple(
+            [
+                _public_effect(name, label, state, actor.effects[place].rounds or 0)
+                for place, name, label, state in self._shown
+            ]
+        )
 
     def _public_vitals(self, combatant: Combatant) -> _Fields:
         actor, top = combatant.actor, self._apparent_maximum
@@ -105,9 +115,13 @@ def amended(view: _View, changes: _Fields) -> _View:
     """`dataclasses.replace` at a fraction of the cost, since one round may amend thousands."""
     fields: _Fields = view.__dict__.copy()
     fields.update(changes)
-    twin: _View = _new(type(view))
-    _set(twin, "__dict__", fields)
-    return twin
+    return _made(type(view), fields)
+
+
+def _made(kind: type[_View], fields: _Fields) -> _View:
+    view: _View = _new(kind)
+    _set(view, "__dict__", fields)
+    return view
 
 
 def _apparent_maximum(actor: Actor) -> int:
