@@ -7,9 +7,12 @@ Exits with 1 if any command's median is over the target.
 
 Giving all 200 a new effect, and its running out on all of them, are timed apart, with no target:
 each is 200 changes of sheet, and costs in proportion.
+
+The target is in milliseconds, so the yardstick's speed is printed to show how fast the machine was.
 """
 
 import argparse
+import random
 import statistics
 import sys
 import tempfile
@@ -18,6 +21,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+import yardstick
 
 from delvekit.packs import load
 from delvekit.saves.tracker import SavedTracker
@@ -42,13 +47,14 @@ LABELS = (
 Command = dict[str, Any]
 
 
-def setup() -> Iterator[Command]:
+def setup(motley: bool = False) -> Iterator[Command]:
     yield {"type": "add", "creature": "guard", "count": COMBATANTS // 2, "faction": "friend"}
     yield {"type": "add", "creature": "goblin", "count": COMBATANTS // 2}
     for id in range(1, COMBATANTS + 1):
         for place, label in enumerate(LABELS):
             source = (id + 17 * place) % COMBATANTS + 1
-            effect = {"label": label, "duration": 100, "hidden": place == 3, "source": source}
+            text = f"Charm {id}-{place}; {label}" if motley else label
+            effect = {"label": text, "duration": 100, "hidden": place == 3, "source": source}
             yield {"type": "apply-effect", "combatants": [id], **effect}
     yield {"type": "roll-initiative"}
     yield {"type": "next-turn"}
@@ -78,10 +84,18 @@ def play(n: int) -> Iterator[Command]:
     yield {"type": "remove", "combatant": COMBATANTS + n + 1}
 
 
+def machine_speed(clock: Callable[[], float]) -> float:
+    """The yardstick's attacks a second."""
+    rng, start = random.Random(1), clock()
+    return sum(yardstick.fight(rng)[1] for _ in range(500)) / (clock() - start)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", action="store_true", help="use CPU time, on a busy machine")
-    clock: Callable[[], float] = time.process_time if parser.parse_args().cpu else time.perf_counter
+    parser.add_argument("--motley", action="store_true", help="make all 2,000 labels different")
+    options = parser.parse_args()
+    clock: Callable[[], float] = time.process_time if options.cpu else time.perf_counter
     times: dict[str, list[float]] = defaultdict(list)
     stored: dict[str, list[float]] = defaultdict(list)  # the same, before the views are drawn
 
@@ -98,7 +112,7 @@ def main() -> int:
             saved.tracker.player_view()
             times[name or command["type"]].append((clock() - start) * 1000)
 
-        for command in setup():
+        for command in setup(options.motley):
             saved.send(command)
         saved.tracker.view()
         for n in range(REPEATS):
@@ -107,6 +121,7 @@ def main() -> int:
         for _ in range(5):
             timed({"type": "roll-initiative"})
             timed({"type": "next-round"})
+        speed = machine_speed(clock)
         for _ in range(5):
             timed({"type": "undo"}, "undo a round")
             timed({"type": "redo"}, "redo a round")
@@ -136,6 +151,7 @@ def main() -> int:
         bare, verdict = statistics.median(stored[name]), "  over" * (median >= TARGET_MS)
         print(f"{name:<16}{bare:>10.1f}{median:>10.1f}{max(times[name]):>10.1f}{verdict}")
     print(f"\nThe target is a median under {TARGET_MS} ms.")
+    print(f"The yardstick made {speed / 1e6:.2f} million attacks a second, just after next-round.")
     for name, median in crowds.items():
         print(f"With no target, {name}: {median:.0f} ms, or {median / COMBATANTS:.2f} a combatant.")
     return int(max(medians.values()) >= TARGET_MS)

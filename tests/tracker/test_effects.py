@@ -264,3 +264,28 @@ def test_refreshing_a_condition_uses_no_immunity(table):
     table.put(3, "Charm; IMMUNE: prone", expiry="roll")
     table.put(3, "Prone", duration=5)
     assert "Charm" in states(table, 3)
+
+
+@pytest.mark.parametrize(
+    "change", [{"state": "off"}, {"state": "skip"}, {"targets": [BOB]}, {"label": "Aim; ATK: 1"}]
+)
+def test_changing_one_bearers_effect_leaves_the_rest_of_the_horde_alone(table, change):
+    table("apply-effect", combatants=[CUR, DOG], label="Aim; ATK: 4")
+    table("edit-effect", combatant=CUR, effect=1, **change)
+    assert table.needs(CUR, ANN) > table.needs(DOG, ANN) == 11
+
+
+def test_the_same_label_can_be_a_secret_on_one_and_not_on_another(table):
+    table.put(CUR, "Troll Blood; REGEN: 1", hidden=True)
+    table.put(DOG, "Troll Blood; REGEN: 1")
+    for id in (CUR, DOG):
+        table("edit", combatant=id, hp=5)
+    table.turns(4)
+    healed = [each.text for each in table.player_events() if each.kind == "healed"]
+    assert (table[CUR].hp, healed) == (6, ["Dog regains 1 HP."])
+
+
+def test_one_bearers_use_of_an_effect_does_not_use_up_anothers(table):
+    table("apply-effect", combatants=[CUR, DOG], label="Aim; ATK: 4", expiry="roll")
+    swing(table, CUR, ANN)
+    assert (table.needs(CUR, ANN), table.needs(DOG, ANN)) == (15, 11)
