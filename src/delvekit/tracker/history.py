@@ -1,6 +1,7 @@
 """Undo and redo. A step holds the other version of each part that its command changed."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from delvekit.tracker.board import Doubles
@@ -27,14 +28,16 @@ class History:
     done: tuple[Step, ...] = ()
     undone: tuple[Step, ...] = ()  # the next to redo is last
 
+    @cached_property
+    def numbers(self) -> set[int]:
+        return {each.number for each in self.done + self.undone}
+
     def after(self, step: Step) -> "History":
         return History((*self.done, step)[-MAX_UNDO:])
 
     def changes(self, old: "History", step: Step | None) -> Parts:
         """What to store, where this follows from `old` by writing one step at most."""
-        kept = {each.number for each in (*self.done, *self.undone)}
-        dropped = (each.number for each in (*old.done, *old.undone) if each.number not in kept)
-        parts: Parts = {f"{STEP}{number}": None for number in dropped}
+        parts: Parts = {f"{STEP}{number}": None for number in old.numbers - self.numbers}
         parts["history"] = {"next_to_redo": self.undone[-1].number if self.undone else None}
         return parts | (step.stored() if step else {})
 
