@@ -14,12 +14,17 @@ damage = "slashing 1d8"
 automatic = true
 effects = [{ label = "Stunned", rounds = 1 }]
 
+[actions.hex]
+automatic = true
+effects = [{ effect = "hex", rounds = 5 }]
+
 [creatures.hero]
 primes = ["strength"]
 stats = { max_hp = "2 * constitution", armour_class = 15, melee_attack = 3 }
-actions = ["sword", "stun"]
+actions = ["sword", "stun", "hex"]
 
 [effects]
+hex.label = "Hex; ATK: -1"
 frail.label = "Frail; CON: -4"
 curse = { label = "Curse; CON: 4", visible = false }
 

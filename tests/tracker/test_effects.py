@@ -289,3 +289,12 @@ def test_one_bearers_use_of_an_effect_does_not_use_up_anothers(table):
     table("apply-effect", combatants=[CUR, DOG], label="Aim; ATK: 4", expiry="roll")
     swing(table, CUR, ANN)
     assert (table.needs(CUR, ANN), table.needs(DOG, ANN)) == (15, 11)
+
+
+@pytest.mark.parametrize("others", [[], ["Bless; ATK: 1"]])
+def test_a_new_label_that_lowers_the_maximum_takes_hit_points_with_it(table, others):
+    table("attack", attacker=ANN, target=BOB, action="hex")
+    for label in others:
+        table.put(BOB, label)
+    table("edit-effect", combatant=BOB, effect=1, label="Hex; CON: -4")
+    assert (table[BOB].hp, table[BOB].max_hp) == (12, 12)

@@ -65,6 +65,11 @@ class Affected(Bearer):
         if self.restless:
             self.settle()
 
+    def put_back(self, hp: int, pools: tuple[int, ...]) -> None:
+        """Give every pool an earlier value, as far as its present maximum allows."""
+        self.hp, self.pools, self.maxima = hp, pools, None
+        self.settle()
+
     def _pool_place(self, name: str) -> int:
         if name not in self.ruleset.pool_places:
             raise unknown("pool", name, self.ruleset.vocabulary.pools)
@@ -184,7 +189,8 @@ class Affected(Bearer):
             self._resheet()
             if self.sheet.governs_effects or self.governed:
                 self._govern_effects()
-            if self.sheet.maxima is None or self.sheet.maxima != self.maxima:
+            maxima = self.sheet.maxima
+            if maxima is None or maxima != self.maxima or self.hp > self.max_hp:
                 self._clamp_pools()
         self.profile = self.sheet.profile(self.traits, self.world)
 

@@ -44,6 +44,8 @@ class Save:
 
 
 class Effect:
+    """Shared by all who bear it, so never altered once it is in play."""
+
     def __init__(
         self,
         id: str,

@@ -126,8 +126,8 @@ def _relabel(referee: Referee, actor: Actor, old: AppliedEffect, label: Label) -
     new.state, new.visible, new.ends_on = old.state, old.visible, old.ends_on
     actor.effects.remove(new)
     actor.effects.insert(place, new)
-    actor.hp, actor.pools = hp, pools  # A maximum that dipped in between costs nothing.
-    actor.revise(new)
+    new.compile(actor.ruleset.vocabulary)
+    actor.put_back(hp, pools)  # A maximum that dipped in between costs nothing.
     referee.resolver.use_up(True)
 
 
