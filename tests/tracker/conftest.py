@@ -18,10 +18,14 @@ effects = [{ label = "Stunned", rounds = 1 }]
 automatic = true
 effects = [{ effect = "hex", rounds = 5 }]
 
+[actions.stamp]
+when = "IFT: Prone"
+damage = "bludgeoning 2"
+
 [creatures.hero]
 primes = ["strength"]
 stats = { max_hp = "2 * constitution", armour_class = 15, melee_attack = 3 }
-actions = ["sword", "stun", "hex"]
+actions = ["sword", "stun", "hex", "stamp"]
 
 [effects]
 hex.label = "Hex; ATK: -1"

@@ -45,6 +45,15 @@ def test_the_defence_that_is_shown_is_the_one_that_is_explained(table):
     assert table.explain(ANN, "armour_class").value == 16
 
 
+def test_an_action_with_a_conditional_is_refused_until_it_holds(table):
+    stamp = {"attacker": 1, "target": 3, "action": "stamp", "rolls": [15]}
+    with pytest.raises(Refusal, match=r'Stamp needs "IFT: Prone"'):
+        table("attack", **stamp)
+    table.put(3, "Prone")
+    table("attack", **stamp)
+    assert table[3].hp == 8
+
+
 def test_an_attack_is_explained_with_what_did_not_count(table):
     table.put(ANN, "Bless; ATK: 1 morale")
     table.put(ANN, "Banner; ATK: 2 morale")

@@ -65,7 +65,7 @@ def attack(
     """Carry out one action, by default the first. `rolls` may be a list, each as thrown."""
     chosen = _chosen(attacker, target, action)
     aimed = attacker if chosen.target == "self" else target
-    _insist(attacker, chosen, aimed)
+    insist(attacker, chosen, aimed)
     if attacker is not target and (attacker.id == target.id or not (attacker.id and target.id)):
         attacker.id = attacker.id or target.id + 1
         target.id = attacker.id + 1 if target.id in (0, attacker.id) else target.id
@@ -83,7 +83,8 @@ def attack(
     return summarise(log, aimed)
 
 
-def _insist(actor: Actor, action: Action, target: Actor) -> None:
+def insist(actor: Actor, action: Action, target: Actor) -> None:
+    """Refuse an action that the rules do not allow."""
     if not actor.can_act:
         raise Refusal("cannot-act", f"{actor.name} cannot act.")
     if action.hostile and target.hp == 0:

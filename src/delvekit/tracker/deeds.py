@@ -1,6 +1,7 @@
 """Attacks, damage, healing, saves and checks. The engine resolves each."""
 
-from delvekit.combat import Resolver, why_not
+from delvekit.combat import Resolver
+from delvekit.combat.previews import insist
 from delvekit.dice import parse_dice
 from delvekit.errors import Refusal
 from delvekit.files import plain
@@ -19,10 +20,7 @@ def attack(referee: Referee, command: commands.Attack) -> None:
     if not attacker.can_act:
         advice = "Switch off the effect that stops them." if attacker.standing else "They are down."
         raise Refusal("cannot-act", f"{attacker.name} cannot act. {advice}")
-    if action.hostile and target.hp == 0:
-        raise Refusal("bad-target", f"{target.name} has already fallen.")
-    if refusal := why_not(attacker, action):
-        raise refusal
+    insist(attacker, action, target)
     referee.resolver.perform(attacker, action, [target])
     referee.summary = f"{attacker.name} uses {action.name} on {target.name}."
 
