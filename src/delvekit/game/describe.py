@@ -126,8 +126,7 @@ def changes(actor: Actor, worn: Item) -> Iterator[views.Change]:
     vocabulary, burdens = actor.ruleset.vocabulary, _better_low(actor.ruleset)
     for stat in sheet_stats(actor.ruleset):
         place = vocabulary.place(stat)
-        reach = vocabulary.stats[place].range
-        words = vocabulary.bits([reach] if reach else [])
+        words = vocabulary.range_bits(place)
         before, after = actor.read(place, None, words), twin.read(place, None, words)
         if before != after:
             better = after < before if place in burdens else after > before

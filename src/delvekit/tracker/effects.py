@@ -24,8 +24,8 @@ def apply(referee: Referee, command: commands.ApplyEffect) -> None:
     usual = Preset(0, "") if command.preset is None else _preset(board, command.preset)
     fields = {"label", "duration", "hidden", "expiry"}
     chosen = replace(usual, **command.model_dump(include=fields, exclude_none=True))
-    label = board.pack.label(chosen.label)
     effect, user = board.pack.ruleset.typed_effect(chosen.label), _source(board, command.source)
+    [label] = effect.carrier.labels
     bearers: Iterable[int | None] = dict.fromkeys(command.combatants) or [None]
     for id in bearers:
         bearer = board.touch(id)

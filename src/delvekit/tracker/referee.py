@@ -1,7 +1,5 @@
 """One command being carried out: the board, its dice, and what is said of it."""
 
-from typing import Final
-
 from delvekit.combat import Event, Resolver
 from delvekit.combat.events import InitiativeRolled
 from delvekit.dice import Rolls
@@ -9,14 +7,13 @@ from delvekit.labels import Label
 from delvekit.model import Actor
 from delvekit.narration import why
 from delvekit.narration.data import event_kind
-from delvekit.narration.sentences import SENTENCES, tell
+from delvekit.narration.sentences import tell
 from delvekit.narration.steps import working_text
 from delvekit.tracker.board import Board
 from delvekit.tracker.hearsay import hearsay
 from delvekit.tracker.log import Entry, topic
 
 _Clocks = dict[str, dict[int, list[int]]]  # bearers, by clock and then by source
-_KINDS: Final = {kind: event_kind(kind.__name__) for kind in SENTENCES}
 
 
 class Referee:
@@ -65,7 +62,7 @@ class Referee:
         self._events.clear()
         for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
             text, details = _words(event)
-            self._write(_KINDS[type(event)], text, details, public, topics)
+            self._write(event_kind(type(event).__name__), text, details, public, topics)
 
     def _write(
         self, kind: str, text: str, details: tuple[str, ...], public: str, topics: tuple[str, ...]
