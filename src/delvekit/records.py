@@ -1,30 +1,32 @@
-"""Frozen dataclasses for what is made by the thousand: events, breakdowns and views."""
+"""Frozen values that are made by the thousand: events, breakdowns and views."""
 
-from dataclasses import MISSING, dataclass, field, fields
-from functools import update_wrapper
-from typing import Any, TypeVar, dataclass_transform
+from collections import ChainMap
+from dataclasses import MISSING, field, make_dataclass
+from inspect import get_annotations
+from typing import Any, dataclass_transform
 
-_Record = TypeVar("_Record")
+from msgspec import NODEFAULT, Struct, StructMeta
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def record(cls: type[_Record]) -> type[_Record]:
-    """`dataclass(frozen=True)`, but several times as quick to make.
+@dataclass_transform(frozen_default=True)
+class _Described(StructMeta):
+    """Describes each class as a dataclass, so that `dataclasses` and pydantic can read it."""
 
-    The standard `__init__` gets past the freeze with a call for each field. This one writes to the
-    instance's dictionary, as attrs does.
+    def __init__(self, name: str, *_: object, **_options: object) -> None:
+        names, defaults = self.__struct_fields__, self.__struct_defaults__
+        defaults = (NODEFAULT,) * (len(names) - len(defaults)) + defaults
+        types = ChainMap(*map(get_annotations, self.__mro__))
+        fields = [
+            (each, types[each], field(default=MISSING if default is NODEFAULT else default))
+            for each, default in zip(names, defaults, strict=True)
+        ]
+        twin: Any = make_dataclass(name, fields, init=False, repr=False, eq=False)
+        self.__dataclass_fields__ = twin.__dataclass_fields__
+        self.__dataclass_params__ = twin.__dataclass_params__
+
+
+class Record(Struct, metaclass=_Described, frozen=True, cache_hash=True, gc=False):
+    """Like a frozen dataclass, but made, copied, compared and hashed in C.
+
+    The garbage collector never visits one, so a record must hold nothing that can lead back to it.
     """
-    frozen: Any = dataclass(frozen=True)(cls)
-    if hasattr(cls, "__post_init__") or not all(
-        each.init and not each.kw_only and each.default_factory is MISSING
-        for each in fields(frozen)
-    ):
-        raise TypeError(f"{cls.__name__} needs more than plain fields. Make it a dataclass.")
-    names = [each.name for each in fields(frozen)]
-    source = [f"def __init__(self, {', '.join(names)}):", "    __fields = self.__dict__"]
-    source += [f"    __fields[{name!r}] = {name}" for name in names]
-    scope: dict[str, Any] = {}
-    exec("\n".join(source), scope)
-    scope["__init__"].__defaults__ = frozen.__init__.__defaults__
-    frozen.__init__ = update_wrapper(scope["__init__"], frozen.__init__)
-    return cls

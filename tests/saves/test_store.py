@@ -6,13 +6,14 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from delvekit.errors import DelvekitError, Refusal
 from delvekit.saves.folder import Folder, default_folder
-from delvekit.saves.store import Format, Receipt, SaveError, Store
+from delvekit.saves.store import LAYOUT, Format, Receipt, SaveError, Store
 
 NOTES = Format("notebook", 1)
 
@@ -38,12 +39,12 @@ def edit(path, sql):
         db.executescript(sql)
 
 
-@pytest.mark.parametrize("text", ["Zoë 🐉", "\0\u2028", "half a pair: \ud800"])
+@pytest.mark.parametrize("text", ["Zoë 🐉", "\0\u2028\r\n", "half a pair: \ud800"])
 def test_any_text_comes_back_as_it_was_stored(path, text):
     with Store.open(path, NOTES) as store:
-        store.commit({"name": text}, [text], command_id=text)
+        store.commit({"name": text}, [text, text], command_id=text)
     with Store.open(path, NOTES) as store:
-        assert (store.part("name"), store.events(1)) == (text, [(2, text)])
+        assert (store.part("name"), store.events(1)) == (text, [(2, text), (3, text)])
         assert store.receipt(text).repeated
 
 
@@ -68,6 +69,14 @@ def test_events_are_numbered_from_one_across_commands_and_openings(path):
         assert store.events(since=2) == [(3, "b"), (4, "c")]
         assert store.events(since=1, last=2) == [(2, "a")]
         assert store.events(since=10**30) == []
+
+
+def test_any_stretch_of_events_can_be_read_whichever_commands_they_came_from(path):
+    with Store.open(path, NOTES) as store:
+        for events in ([2, 3, 4], [], [5], [6, 7]):
+            store.commit({}, events)
+        for since, last in product(range(1, 9), range(9)):
+            assert store.events(since, last) == [(n, n) for n in range(2, 8) if since < n <= last]
 
 
 def test_a_retry_finds_its_receipt_even_after_a_restart(path):
@@ -107,16 +116,36 @@ def test_an_old_save_is_migrated_in_steps_and_rewritten_only_by_its_next_command
     assert refused(path) == "save-newer"
 
 
-def test_the_first_layout_still_opens(tmp_path):
-    edit(tmp_path / "old", (Path(__file__).parent / "fixtures" / "layout-1.sql").read_text())
-    with Store.open(tmp_path / "old", NOTES) as store:
+def old_save(tmp_path, layout):
+    sql = (Path(__file__).parent / "fixtures" / f"layout-{layout}.sql").read_text()
+    edit(tmp_path / "old", sql)
+    return tmp_path / "old"
+
+
+@pytest.mark.parametrize("layout", range(1, LAYOUT + 1))
+def test_every_layout_still_opens(tmp_path, layout):
+    with Store.open(old_save(tmp_path, layout), NOTES) as store:
         assert store.parts() == {"gold": 5}
         assert store.events() == [(1, "began"), (2, "bought")]
         assert store.receipt("a", {"type": "buy"}) == Receipt(1, 2, repeated=True)
 
 
+def test_an_old_layout_is_raised_only_by_its_next_command(tmp_path):
+    path = old_save(tmp_path, 1)
+    before = path.read_bytes()
+    Store.open(path, NOTES).close()
+    assert path.read_bytes() == before
+    with Store.open(path, NOTES) as store:
+        store.commit({}, ["sold", "left"])
+    with Store.open(path, NOTES) as store:
+        assert store.events(1) == [(2, "bought"), (3, "sold"), (4, "left")]
+        assert store.parts() == {"gold": 5}
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (LAYOUT,)
+
+
 def test_a_save_with_newer_tables_is_refused(path):
-    edit(path, "PRAGMA user_version = 2")
+    edit(path, f"PRAGMA user_version = {LAYOUT + 1}")
     assert refused(path) == "save-newer"
 
 
@@ -209,6 +238,7 @@ def test_a_full_disk_loses_only_the_command_that_did_not_fit(path):
 def test_a_read_only_folder_is_named_as_the_cause():
     attempts = """
 import os
+from itertools import product
 from pathlib import Path
 from delvekit.saves.store import *
 if os.geteuid() == 0:  # Root may write anywhere.

@@ -252,6 +252,29 @@ def test_a_wound_stores_only_hit_points_and_its_conditionals_follow(table):
     assert table[3] == healthy
 
 
+def test_each_kind_of_ongoing_damage_is_explained_with_its_own_resistance(table):
+    table("apply-effect", combatants=[ANN, BOB], label="Ward; RESIST: 2 fire")
+    table("apply-effect", combatants=[ANN, BOB], label="Storm; DMGO: 3 fire; DMGO: 3 cold")
+    told = [each.text for each in table("next-turn") + table("next-turn")]
+    assert sorted(text for text in told if " takes " in text) == [
+        "Ann takes 1 fire damage from Storm.",
+        "Ann takes 3 cold damage from Storm.",
+        "Bob takes 1 fire damage from Storm.",
+        "Bob takes 3 cold damage from Storm.",
+    ]
+
+
+def test_an_effect_shows_its_rounds_and_its_source_when_another_joins_it(table):
+    table.put(CUR, "Hex", duration=3, source=ANN)
+    assert [(each.duration, each.source_name) for each in table[CUR].effects] == [(3, "Ann")]
+    table("next-turn")
+    table.put(CUR, "Prone", source=BOB)
+    assert [each.duration for each in table[CUR].effects] == [2, 0]
+    table("edit", combatant=ANN, name="Eve")
+    table.put(CUR, "Blinded", source="none")
+    assert [each.source_name for each in table[CUR].effects] == ["Eve", "Bob", ""]
+
+
 def test_a_label_with_an_ability_tag_uses_up_an_immunity_and_not_the_ability(table):
     table.put(3, "Charm; IMMUNE: prone", expiry="roll")
     table.put(3, "Might; STR: 4", expiry="roll")

@@ -4,28 +4,25 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from delvekit.records import record
+from delvekit.records import Record
 from delvekit.stats import Breakdown
 
 
-@record
-class Who:
+class Who(Record):
     """An actor, as it was named at the time."""
 
     id: int
     name: str
 
 
-@record
-class WhichEffect:
+class WhichEffect(Record):
     id: str  # empty for a bare label
     name: str
     number: int  # among its bearer's effects; 0 if it never took hold
     secret: bool
 
 
-@record
-class Step:
+class Step(Record):
     """One step from a roll to its result: an amount that is added, or a factor.
 
     `cause` is the stat that was read, whose `breakdown` is given, or one of "critical", "save",
@@ -37,23 +34,14 @@ class Step:
     multiplies: bool = False
     breakdown: Breakdown | None = None
 
-    def __hash__(self) -> int:
-        # Enough to tell steps apart, without a walk through the whole breakdown.
-        stat = self.breakdown
-        if stat is None or not stat.lines:
-            return hash((self.cause, self.amount.numerator))
-        return hash((self.cause, stat.value, stat.lines[0].source, stat.lines[-1].source))
 
-
-@record
-class Event:
+class Event(Record):
     """Something that happened."""
 
 
 # The course of a fight
 
 
-@record
 class InitiativeRolled(Event):
     actor: Who
     roll: int
@@ -61,41 +49,34 @@ class InitiativeRolled(Event):
     bonus: Breakdown
 
 
-@record
 class RoundBegan(Event):
     round: int
 
 
-@record
 class TurnLost(Event):
     actor: Who
     helpless: Breakdown  # its counted lines name the cause
 
 
-@record
 class Waited(Event):
     actor: Who
 
 
-@record
 class Swapped(Event):
     actor: Who
     other: Who
 
 
-@record
 class Moved(Event):
     actor: Who
     path: tuple[tuple[int, int], ...]  # (x, y) cells, from the one that it left
     gait: str = ""  # in real time: "walk", "run" or "sprint"
 
 
-@record
 class Fled(Event):
     actor: Who
 
 
-@record
 class FightEnded(Event):
     winner: str  # "party", "foes" or "draw"
     rounds: int
@@ -104,7 +85,6 @@ class FightEnded(Event):
 # An action
 
 
-@record
 class Acted(Event):
     actor: Who
     action: str  # its id
@@ -115,7 +95,6 @@ class Acted(Event):
     confused: bool = False
 
 
-@record
 class AttackRolled(Event):
     """One strike. An automatic one has no `roll` and no `needs`.
 
@@ -140,7 +119,6 @@ class AttackRolled(Event):
     discarded: int | None = None  # the other die, with advantage or disadvantage
 
 
-@record
 class ChanceRolled(Event):
     """`what` is "block", "critical", "counter", "escape", "steal", "soul" or "effect".
 
@@ -156,7 +134,6 @@ class ChanceRolled(Event):
     effect: WhichEffect | None = None
 
 
-@record
 class Checked(Event):
     """A save or an ability check: roll + steps = total, at or over `needs`."""
 
@@ -174,7 +151,6 @@ class Checked(Event):
     effect: WhichEffect | None = None  # what it is to resist or to end
 
 
-@record
 class Wounded(Event):
     """One damage type: the roll, then each step, then rounding toward zero."""
 
@@ -189,7 +165,6 @@ class Wounded(Event):
     nonlethal: bool = False
 
 
-@record
 class WoundsResolved(Event):
     """`wounds` of a type, at one result for every `per`, gave `times` results."""
 
@@ -200,7 +175,6 @@ class WoundsResolved(Event):
     times: int
 
 
-@record
 class Hurt(Event):
     """`amount` is after the change modifier, and not capped by the HP that were left."""
 
@@ -215,7 +189,6 @@ class Hurt(Event):
     nonlethal_total: int = 0  # all that it now bears
 
 
-@record
 class Healed(Event):
     """roll, then steps, gives `amount`, of which there was room for `gained`."""
 
@@ -229,7 +202,6 @@ class Healed(Event):
     steps: tuple[Step, ...] = ()
 
 
-@record
 class PoolChanged(Event):
     actor: Who
     pool: str
@@ -239,26 +211,22 @@ class PoolChanged(Event):
     modifier: Breakdown | None = None
 
 
-@record
 class Fell(Event):
     actor: Who
     knocked_out: bool = False  # by nonlethal damage
 
 
-@record
 class RevivalTried(Event):
     actor: Who
     life: str  # now: "alive", "ashes" or "lost"
 
 
-@record
 class PermanentlyWounded(Event):
     actor: Who
     count: int
     max_hp: int
 
 
-@record
 class Stole(Event):
     """With no gold and no item, there was nothing to take or no room for it."""
 
@@ -268,7 +236,6 @@ class Stole(Event):
     item: str = ""  # its name
 
 
-@record
 class Recharged(Event):
     actor: Who
     name: str  # the action's
@@ -278,7 +245,6 @@ class Recharged(Event):
 # Effects
 
 
-@record
 class EffectApplied(Event):
     target: Who
     effect: WhichEffect
@@ -288,7 +254,6 @@ class EffectApplied(Event):
     stacks: int = 1
 
 
-@record
 class EffectResisted(Event):
     """The target is immune."""
 
@@ -296,14 +261,12 @@ class EffectResisted(Event):
     effect: WhichEffect
 
 
-@record
 class EffectEnded(Event):
     target: Who
     effect: WhichEffect
     cause: str  # "expired", "used", "hit", "saved", "cured", "immune" or "removed"
 
 
-@record
 class EffectSkipped(Event):
     """Its Skip was used up, and it is on again."""
 

@@ -56,7 +56,7 @@ class Label:
         first = self.components[0] if self.components else None
         return first.text if isinstance(first, Description) else self.canonical
 
-    @property
+    @cached_property
     def personal(self) -> bool:
         """Whether it has ability tags, and so depends on who applies it."""
         return any(isinstance(part, Modifier) and part.ability_tags for part in self.components)

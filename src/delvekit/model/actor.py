@@ -102,16 +102,28 @@ class Actor(Affected):
         for place, applied in enumerate(self.effects):
             if not applied.is_like(twin.effects[place]):
                 return False
-        return self._particulars() == twin._particulars()
+        return (
+            self.build is twin.build
+            and self.traits is twin.traits
+            and self.id == twin.id
+            and self.side == twin.side
+            and self.seed == twin.seed
+            and self.tactic == twin.tactic
+            and self.character == twin.character
+            and self.max_hp == twin.max_hp
+            and self.pools == twin.pools
+            and self.spent == twin.spent
+            and self.experience == twin.experience
+            and self.effects_applied == twin.effects_applied
+            and self.remains == twin.remains
+            and self.fled == twin.fled
+            and self.has_stolen == twin.has_stolen
+            and self._possessions() == twin._possessions()
+        )
 
-    def _particulars(self) -> list[object]:
-        return [
-            *(self.build, self.traits, self.id, self.side, self.seed, self.tactic, self.character),
-            *(self.max_hp, self.pools, self.spent, self.experience, self.effects_applied),
-            *(self.remains, self.fled, self.has_stolen),
-            self.wallet and self.wallet.gold,
-            self.belongings and [item.particulars() for item in self.belongings.items],
-        ]
+    def _possessions(self) -> tuple[object, object]:
+        items = self.belongings and [item.particulars() for item in self.belongings.items]
+        return items, self.wallet and self.wallet.gold
 
     # What it is
 

@@ -55,8 +55,11 @@ class MissingContent(DelvekitError):  # noqa: N818
     code = "missing-content"
 
 
-def dump_actor(actor: Actor) -> Data:
-    """Everything about an actor but its world. A shared purse is stored as if it were its own."""
+def dump_actor(actor: Actor, effects: list[Data] | None = None) -> Data:
+    """Everything about an actor but its world. A shared purse is stored as if it were its own.
+
+    Pass its `effects` if they have been dumped already.
+    """
     build = actor.build
     pools = zip(actor.ruleset.pools, actor.pools, strict=True)
     return _fields(actor, _ACTOR) | _unless_empty(
@@ -71,7 +74,7 @@ def dump_actor(actor: Actor) -> Data:
         rolled={key: _dump_bonuses(bonuses) for key, bonuses in build.rolled.items()},
         pools={pool.name: value for pool, value in pools},
         spent=dict(actor.spent or {}),
-        effects=[_dump_effect(applied) for applied in actor.effects],
+        effects=effects or [dump_effect(applied) for applied in actor.effects],
         inventory=actor.belongings and [dump_item(item) for item in actor.belongings.items],
         gold=actor.wallet and actor.wallet.gold,
     )
@@ -128,7 +131,7 @@ def load_item(data: Data, ruleset: Ruleset) -> Item:
     return item
 
 
-def _dump_effect(applied: AppliedEffect) -> Data:
+def dump_effect(applied: AppliedEffect) -> Data:
     effect = applied.effect
     label = effect.label
     return _fields(applied, _EFFECT) | _unless_empty(

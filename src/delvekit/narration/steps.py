@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from delvekit.combat import events
 from delvekit.combat.events import Event, Step
 from delvekit.narration.drafts import Draft, Piece, say
@@ -20,7 +22,7 @@ from delvekit.narration.explanations import (
 )
 from delvekit.narration.lines import LogLine, Tone
 from delvekit.narration.sentences import name, needs, outcome, reading, tell, thrown, wounds
-from delvekit.narration.words import capital, number
+from delvekit.narration.words import capital, number, signed
 from delvekit.stats import Breakdown
 
 REMEMBERED_SUMS = 1024
@@ -44,20 +46,23 @@ def narrate_steps(happened: Iterable[Event]) -> list[LogLine]:
     return lines
 
 
-def working_text(event: Event) -> tuple[str, ...]:
-    """`working` as plain text. Sums that come up turn after turn are worded once."""
-    if isinstance(event, events.Wounded):
-        return _wounding(event.type, event.dice, event.roll, event.steps, event.wounds)
-    if isinstance(event, events.Healed):
-        return _healing(event.dice, event.roll, event.steps, event.amount)
-    return _texts(event)
+def plain_text(event: Event) -> tuple[str, tuple[str, ...]]:
+    """An event's sentence and its `working`. What comes up turn after turn is worded once."""
+    if type(event) is events.Wounded:
+        predicate, sums = _wounding(replace(event, actor=None, target=_ANYONE))
+        return event.target.name + predicate, sums
+    if type(event) is events.Healed:
+        sums = _healing(event.dice, event.roll, event.steps, event.amount)
+    elif type(event) is events.InitiativeRolled:
+        sums = (f"{event.roll} rolled, {signed(event.total - event.roll)} initiative",)
+    else:
+        sums = _texts(event)
+    return tell(event).text, sums
 
 
 @lru_cache(maxsize=REMEMBERED_SUMS)
-def _wounding(
-    type: str, dice: str, roll: int, steps: tuple[Step, ...], wounds: int
-) -> tuple[str, ...]:
-    return _texts(events.Wounded(None, _ANYONE, type, dice, roll, steps, wounds))
+def _wounding(event: events.Wounded) -> tuple[str, tuple[str, ...]]:
+    return tell(event).text, _texts(event)
 
 
 @lru_cache(maxsize=REMEMBERED_SUMS)

@@ -85,7 +85,7 @@ class SavedGame:
             happened = self.game.send(command)
             city = "city" in (was_in, self.game.place)
             parts = self.game.snapshot(city=city) | self._page(happened)
-            stored = map(event_data, happened)
+            stored = [event_data(event) for event in happened]
             receipt = self.store.commit(parts, stored, command_id=command_id, command=data)
         except BaseException:
             if self.game.commands != before:  # The game has moved on, and the file has not.

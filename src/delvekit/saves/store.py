@@ -11,21 +11,24 @@ import os
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic_core import PydanticSerializationError, to_json
+import msgspec
 
 from delvekit.errors import DelvekitError, Refusal
 
 Parts = dict[str, Any]
 
 APPLICATION_ID = int.from_bytes(b"DLVK")
-LAYOUT = 1  # The version of the tables. What the parts hold has its own, in Format.
+# The version of the tables. What the parts hold has its own, in Format.
+LAYOUT = 2
 
+# A row of `events` holds one command's, a line each, under the number of the last. Layout 1 has
+# one event in each row, and so reads the same way.
 _TABLES = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {LAYOUT};
@@ -41,6 +44,14 @@ _PUT = """
 INSERT INTO parts VALUES (?, ?, ?)
 ON CONFLICT (name) DO UPDATE SET json = excluded.json, crc = excluded.crc
 """
+
+_EVENTS = """
+SELECT number, json FROM events
+WHERE number > :since AND number <= (SELECT min(number) FROM events WHERE number >= :last)
+ORDER BY number
+"""
+
+_ENCODER = msgspec.json.Encoder()  # Several times as fast as `json`.
 
 _CAUSES = {
     "save-missing": "There is no such save.",
@@ -125,7 +136,7 @@ class Store:
         path: Path,
         format: Format,
         parts: Mapping[str, Any],
-        events: Iterable[Any] = (),
+        events: Sequence[Any] = (),
     ) -> Self:
         """Make a new save, which appears whole or not at all. It never replaces a file."""
         draft = path.with_name(f".{secrets.token_hex(8)}.draft")
@@ -174,7 +185,7 @@ class Store:
     def commit(
         self,
         parts: Mapping[str, Any],
-        events: Iterable[Any] = (),
+        events: Sequence[Any] = (),
         *,
         command_id: str | None = None,
         command: Any = None,
@@ -186,16 +197,17 @@ class Store:
         """
         texts = {name: None if part is None else _dump(part) for name, part in parts.items()}
         changed = {name: text for name, text in texts.items() if text != self._parts.get(name)}
-        rows = list(enumerate(map(_dump, events), self.last_event + 1))
-        receipt = Receipt(self.last_event, self.last_event + len(rows))
+        receipt = Receipt(self.last_event, self.last_event + len(events))
         with _faults(self.path), self._db as db:
             db.execute("BEGIN")
             if self._migrated:
+                db.execute(f"PRAGMA user_version = {LAYOUT}")
                 db.execute("UPDATE format SET version = ?", (self.format.version,))
                 db.execute("DELETE FROM parts")
                 self._write(self._parts)
             self._write(changed)
-            db.executemany("INSERT INTO events VALUES (?, ?)", rows)
+            if events:
+                db.execute("INSERT INTO events VALUES (?, ?)", (receipt.last, _dump_lines(events)))
             if command_id is not None:
                 row = (json.dumps(command_id), _digest(command), receipt.since, receipt.last)
                 db.execute("INSERT INTO receipts VALUES (?, ?, ?, ?)", row)
@@ -225,10 +237,14 @@ class Store:
     def events(self, since: int = 0, last: int | None = None) -> list[tuple[int, Any]]:
         """The events numbered after `since`, up to `last`, each with its number. The first is 1."""
         last = self.last_event if last is None else min(last, self.last_event)
-        query = "SELECT number, json FROM events WHERE number > ? AND number <= ? ORDER BY number"
         with _faults(self.path):
-            rows = self._db.execute(query, (min(since, last), last))
-            return [(number, json.loads(text)) for number, text in rows]
+            rows = self._db.execute(_EVENTS, {"since": min(since, last), "last": last})
+            return [
+                (number, json.loads(line))
+                for end, text in rows
+                for number, line in enumerate(text.split("\n"), end - text.count("\n"))
+                if since < number <= last
+            ]
 
     def export(self) -> dict[str, Any]:
         """The whole save, ready for `json.dump`."""
@@ -252,6 +268,7 @@ class Store:
         with self._db as db:
             db.execute("BEGIN EXCLUSIVE")
             version = self._check()
+            self._migrated = db.execute("PRAGMA user_version").fetchone()[0] < LAYOUT
             for name, text, crc in db.execute("SELECT name, json, crc FROM parts").fetchall():
                 if crc != _checksum(name, text):
                     raise SaveError(self.path, "save-damaged")
@@ -335,9 +352,16 @@ def _faults(path: Path) -> Iterator[None]:
 
 def _dump(data: Any) -> str:
     try:
-        return to_json(data).decode()  # Several times as fast as `json`, on many small things.
-    except PydanticSerializationError:  # Half of a surrogate pair has no UTF-8, only an escape.
-        return json.dumps(data, separators=(",", ":"))
+        return _ENCODER.encode(data).decode()
+    except UnicodeEncodeError:  # Half of a surrogate pair has no UTF-8, only an escape.
+        return json.dumps(msgspec.to_builtins(data), separators=(",", ":"))
+
+
+def _dump_lines(values: Sequence[Any]) -> str:
+    try:
+        return _ENCODER.encode_lines(values).decode().rstrip("\n")
+    except UnicodeEncodeError:
+        return "\n".join(map(_dump, values))
 
 
 def _checksum(name: object, text: object) -> int:

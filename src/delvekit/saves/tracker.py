@@ -75,7 +75,7 @@ class SavedTracker:
 
     def _keep(self, parts: Parts, entries: list[Entry]) -> None:
         id, command = self._sending
-        self.store.commit(parts, map(Entry.to_data, entries), command_id=id, command=command)
+        self.store.commit(parts, entries, command_id=id, command=command)
 
 
 def _read(store: Store, pack: Pack) -> Tracker:

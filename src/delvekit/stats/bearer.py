@@ -100,7 +100,9 @@ class Bearer:
     ) -> Breakdown:
         """What `read` gives, and why."""
         stack = self.sheet.stacks[place]
-        if stack.breakdown is not None:
+        if stack.breakdown is not None and (
+            stack.steady or (stack.breakdown_words == words and not subject)
+        ):
             return stack.breakdown
         if place == slots.MAX_HP and not self.measuring:
             with self._measuring():
@@ -123,8 +125,8 @@ class Bearer:
             inputs=tuple(self.trace(self.sheet.vocabulary.place(n), other, words) for n in inputs),
             unclamped=None if value == total else total,
         )
-        if stack.steady:
-            stack.breakdown = breakdown
+        if stack.steady or (stack.impersonal and not subject):
+            stack.breakdown, stack.breakdown_words = breakdown, words
         return breakdown
 
     def exactly(self, place: int, other: Bearer | None, words: int, subject: str = "") -> Fraction:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import field
 from fractions import Fraction
 from functools import lru_cache
 
-from delvekit.records import record
+from delvekit.records import Record
 
 
 @lru_cache(maxsize=1024)
 def exact(above: int, below: int = 1) -> Fraction:
-    """Fractions are slow to make, compare and hash. So they are shared, and left out of hashes."""
+    """Fractions are slow to make and compare, so they are shared."""
     return Fraction(above, below)
 
 
-@record
-class Line:
+class Line(Record):
     """One bonus, and whether it counted.
 
     `cause` is empty if it counted. Otherwise it is one of these, with `detail` saying more:
@@ -30,7 +28,7 @@ class Line:
 
     source: str
     operation: str  # "flat", "percent", "multiply", "factor" or "after"
-    amount: Fraction = field(hash=False)  # with `rolled` included
+    amount: Fraction  # with `rolled` included
     type: str = ""
     dice: str = ""
     rolled: int | None = None  # None where the dice were not thrown, as on a sheet
@@ -45,13 +43,12 @@ class Line:
         return not self.cause
 
 
-@record
-class Breakdown:
+class Breakdown(Record):
     """A stat's value, with every bonus that counted and every one that did not."""
 
     stat: str
     value: int
-    base: Fraction = field(hash=False)
+    base: Fraction
     lines: tuple[Line, ...] = ()
     formula: str = ""  # what gave the base
     inputs: tuple[Breakdown, ...] = ()  # the stats that the formula read

@@ -1,8 +1,10 @@
 """All that an undo restores, as live objects and as named parts of JSON."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import to_builtins
 
 from delvekit.errors import Refusal
 from delvekit.packs import Pack
@@ -42,6 +44,7 @@ class Board:
         self.presets: tuple[Preset, ...] = ()
         self._kept_presets: tuple[Preset, ...] = ()
         self.doubles: Doubles = {}
+        self.revision = 0  # rises with every change that is accepted
         self._touched: set[int] = set()
         self._outgrown: set[int] = set()  # those of them who are no longer like their doubles
         own = ("order", "notes", "presets", *KINDS)
@@ -90,14 +93,14 @@ class Board:
         """The parts that differ from those last accepted."""
         parts = self._small_parts()
         if self.presets is not self._kept_presets:
-            parts["presets"] = [asdict(preset) for preset in self.presets]
+            parts["presets"] = to_builtins(list(self.presets))
         for id in self._touched:
-            combatant = self.combatants.get(id)
+            combatant, double = self.combatants.get(id), self.doubles.get(id)
             parts[f"{HEALTH}{id}"] = combatant and combatant.health()
             parts[f"{ROUNDS}{id}"] = combatant and combatant.rounds()
-            if not (combatant and id in self.doubles and combatant.is_like(self.doubles[id])):
+            if not (combatant and double and combatant.is_like(double)):
                 self._outgrown.add(id)
-                parts[f"{MAIN}{id}"] = combatant and combatant.main()
+                parts[f"{MAIN}{id}"] = combatant and combatant.main(double, self.parts)
         return {name: part for name, part in parts.items() if part != self.parts.get(name)}
 
     def accept(self, changes: Parts) -> Doubles:
@@ -108,6 +111,7 @@ class Board:
             else:
                 self.parts[name] = part
         self._kept_presets = self.presets
+        self.revision += 1
         outdated = {id: self.doubles.pop(id) for id in self._outgrown & self.doubles.keys()}
         for id in self._outgrown & self.combatants.keys():
             self.doubles[id] = self.combatants[id].double()
@@ -152,7 +156,7 @@ class Board:
             self.combatants[id] = double.as_in(parts)
 
     def _small_parts(self) -> Parts:
-        return {"order": self.order.to_data(), "notes": asdict(self.notes)}
+        return {"order": self.order.to_data(), "notes": to_builtins(self.notes)}
 
     def _read_small_parts(self) -> None:
         if "order" in self.parts:

@@ -6,9 +6,11 @@ of their own, which overrule the main one, so that a round need not store everyo
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, Final
 
-from delvekit.model import Actor, dump_actor, load_actor
+from delvekit.model import Actor, AppliedEffect, dump_actor, load_actor
+from delvekit.model.snapshot import dump_effect
 from delvekit.packs import Pack
 from delvekit.tracker.commands import Faction, Sheet
 from delvekit.tracker.sheets import creature_of
@@ -16,6 +18,8 @@ from delvekit.tracker.sheets import creature_of
 Parts = dict[str, Any]  # None stands for a part that is absent.
 
 MAIN, HEALTH, ROUNDS = KINDS = "combatant/", "health/", "rounds/"
+
+_key: Final = lru_cache(maxsize=1024)(str)  # Shared, or each round would keep thousands for undo.
 
 
 @dataclass(slots=True)
@@ -33,19 +37,33 @@ class Combatant:
         same_side = self.faction == double.faction and self.hidden == double.hidden
         return same_side and self.actor.is_like(double.actor)
 
+    def unchanged_effects(self, double: "Combatant") -> set[int]:
+        """The numbers of the effects that differ from a double's in their rounds at most."""
+        twins = {twin.number: twin for twin in double.actor.effects}
+        return {
+            applied.number
+            for applied in self.actor.effects
+            if applied.number in twins and applied.is_like(twins[applied.number])
+        }
+
     def health(self) -> Parts:
         actor = self.actor
         return {"hp": actor.hp, "temporary_hp": actor.temporary_hp, "nonlethal": actor.nonlethal}
 
     def rounds(self) -> Parts | None:
-        return {str(each.number): each.left for each in self.actor.effects if each.left} or None
+        return {_key(each.number): each.left for each in self.actor.effects if each.left} or None
 
-    def main(self) -> Parts:
-        actor = dump_actor(self.actor)
+    def main(self, double: "Combatant | None", parts: Parts) -> Parts:
+        """Unchanged effects are taken from the `parts` that its `double` is stored in."""
+        known: dict[int, Parts] = {}
+        if double is not None:
+            unchanged = self.unchanged_effects(double)
+            stored: list[Parts] = parts[f"{MAIN}{self.actor.id}"]["actor"].get("effects", [])
+            known = {each["number"]: each for each in stored if each["number"] in unchanged}
+        effects = [known.get(each.number) or _timeless(each) for each in self.actor.effects]
+        actor = dump_actor(self.actor, effects)
         for field in self.health():
             actor.pop(field, None)
-        for effect in actor.get("effects", ()):
-            effect.pop("left", None)
         main = {"actor": actor, "faction": self.faction, "hidden": self.hidden}
         if self.sheet is not None:
             main["sheet"] = self.sheet.model_dump(mode="json", exclude_defaults=True)
@@ -69,8 +87,14 @@ class Combatant:
         actor.hp = min(data.get("hp", 0), actor.max_hp)
         rounds = parts.get(f"{ROUNDS}{actor.id}") or {}
         for applied in actor.effects:
-            applied.left = rounds.get(str(applied.number), applied.left)
+            applied.left = rounds.get(_key(applied.number), applied.left)
         return twin
+
+
+def _timeless(applied: AppliedEffect) -> Parts:
+    data = dump_effect(applied)
+    data.pop("left", None)
+    return data
 
 
 def _actor_data(parts: Mapping[str, Any], id: int) -> Parts:

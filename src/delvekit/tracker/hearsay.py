@@ -4,7 +4,8 @@ They get outcomes and never sums, since a total that does not add up shows a hid
 surely as its name would. An event that is not listed here is not told at all.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, Final
 
 from delvekit.combat import Event, events
 from delvekit.combat.events import Step, WhichEffect, Who
@@ -12,7 +13,7 @@ from delvekit.tracker.board import Board
 from delvekit.tracker.log import topic
 
 _Told = tuple[str, tuple[Who, ...], WhichEffect | None]
-_NOTHING: _Told = ("", (), None)
+_NOTHING: Final[_Told] = ("", (), None)
 
 
 def hearsay(happened: Iterable[Event], board: Board) -> list[tuple[str, tuple[str, ...]]]:
@@ -21,12 +22,13 @@ def hearsay(happened: Iterable[Event], board: Board) -> list[tuple[str, tuple[st
     secret_wound = False
     attacker: tuple[Who, ...] = ()
     for event in happened:
-        text, people, effect = _told(event, board)
-        if isinstance(event, events.AttackRolled):
+        telling = _TELLINGS.get(type(event))
+        text, people, effect = _NOTHING if telling is None else telling(event, board)
+        if type(event) is events.AttackRolled:
             attacker = (event.actor,)
-        elif isinstance(event, events.ChanceRolled):
+        elif type(event) is events.ChanceRolled:
             people += attacker  # A block shows that somebody struck.
-        elif isinstance(event, events.Wounded) and event.wounds:
+        elif type(event) is events.Wounded and event.wounds:
             secret_wound = not event.dice and event.actor is None and _secret(event.steps)
         if secret_wound and isinstance(event, events.Hurt | events.Healed):
             text, secret_wound = "", False
@@ -54,31 +56,67 @@ def _rolled(board: Board, who: Who, roll: int | None) -> str:
     return f" (rolled {roll})" if own else ""
 
 
-def _told(event: Event, board: Board) -> _Told:
-    told = _NOTHING
-    match event:  # The commonest first.
-        case events.Wounded():
-            pass  # Its sum is the GM's. Players hear of the `Hurt` that follows.
-        case events.Hurt(target=who) if event.amount:
-            damage = "nonlethal damage" if event.nonlethal else "damage"
-            told = f"{who.name} takes {event.amount} {damage}.", (who,), None
-        case events.Healed(target=who) if event.gained and not _secret(event.steps):
-            told = f"{who.name} regains {event.gained} HP.", (who,), None
-        case events.Acted(actor=who, hostile=False):
-            told = f"{who.name} uses {event.name}.", (who,), None
-        case events.AttackRolled(actor=who, target=target):
-            text = f"{who.name} {'hits' if event.hit else 'misses'} {target.name} with {event.name}"
-            told = f"{text}{_rolled(board, who, event.roll)}.", (who, target), None
-        case events.ChanceRolled(actor=who, what="block", passed=True):
-            told = f"{who.name} blocks.", (who,), None
-        case events.Checked(actor=who):
-            test = f"the {event.ability} {'save' if event.save else 'check'}"
-            text = f"{who.name} {'passes' if event.passed else 'fails'} {test}"
-            told = f"{text}{_rolled(board, who, event.roll)}.", (who,), event.effect
-        case events.Fell(actor=who):
-            told = f"{who.name} {'is knocked out' if event.knocked_out else 'falls'}.", (who,), None
-        case events.EffectApplied(target=who, effect=effect) if effect.name:
-            told = f"{who.name} gains {effect.name}.", (who,), effect
-        case events.EffectEnded(target=who, effect=effect) if effect.name:
-            told = f"{effect.name} ends on {who.name}.", (who,), effect
-    return told
+def _acted(event: events.Acted, _: Board) -> _Told:
+    if event.hostile:
+        return _NOTHING
+    return f"{event.actor.name} uses {event.name}.", (event.actor,), None
+
+
+def _attack_rolled(event: events.AttackRolled, board: Board) -> _Told:
+    who, target = event.actor, event.target
+    text = f"{who.name} {'hits' if event.hit else 'misses'} {target.name} with {event.name}"
+    return f"{text}{_rolled(board, who, event.roll)}.", (who, target), None
+
+
+def _chance_rolled(event: events.ChanceRolled, _: Board) -> _Told:
+    if event.what != "block" or not event.passed:
+        return _NOTHING
+    return f"{event.actor.name} blocks.", (event.actor,), None
+
+
+def _checked(event: events.Checked, board: Board) -> _Told:
+    who, test = event.actor, f"the {event.ability} {'save' if event.save else 'check'}"
+    text = f"{who.name} {'passes' if event.passed else 'fails'} {test}"
+    return f"{text}{_rolled(board, who, event.roll)}.", (who,), event.effect
+
+
+def _hurt(event: events.Hurt, _: Board) -> _Told:
+    if not event.amount:
+        return _NOTHING
+    damage = "nonlethal damage" if event.nonlethal else "damage"
+    return f"{event.target.name} takes {event.amount} {damage}.", (event.target,), None
+
+
+def _healed(event: events.Healed, _: Board) -> _Told:
+    if not event.gained or _secret(event.steps):
+        return _NOTHING
+    return f"{event.target.name} regains {event.gained} HP.", (event.target,), None
+
+
+def _fell(event: events.Fell, _: Board) -> _Told:
+    fate = "is knocked out" if event.knocked_out else "falls"
+    return f"{event.actor.name} {fate}.", (event.actor,), None
+
+
+def _effect_applied(event: events.EffectApplied, _: Board) -> _Told:
+    who, effect = event.target, event.effect
+    return (f"{who.name} gains {effect.name}.", (who,), effect) if effect.name else _NOTHING
+
+
+def _effect_ended(event: events.EffectEnded, _: Board) -> _Told:
+    who, effect = event.target, event.effect
+    return (f"{effect.name} ends on {who.name}.", (who,), effect) if effect.name else _NOTHING
+
+
+# The sum in a `Wounded` is the GM's. Players hear of the `Hurt` that follows.
+_TELLINGS: Final[dict[type[Event], Callable[[Any, Board], _Told]]] = {
+    events.Acted: _acted,
+    events.AttackRolled: _attack_rolled,
+    events.ChanceRolled: _chance_rolled,
+    events.Checked: _checked,
+    events.Hurt: _hurt,
+    events.Healed: _healed,
+    events.Fell: _fell,
+    events.EffectApplied: _effect_applied,
+    events.EffectEnded: _effect_ended,
+}

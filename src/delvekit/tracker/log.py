@@ -1,14 +1,13 @@
 """The GM's log and the players', which are written together and numbered apart."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from delvekit.records import Record
 from delvekit.tracker.views import Event
 
 
-@dataclass
-class Entry:
+class Entry(Record, omit_defaults=True):
     """One happening, as each audience is told it."""
 
     round: int
@@ -19,20 +18,6 @@ class Entry:
     public_round: int = 0
     topics: tuple[str, ...] = ()  # the combatants and effects that `public` speaks of
     step: int = 0  # the command that it is part of, or that it undoes or redoes
-
-    def to_data(self) -> dict[str, Any]:
-        """Without what is empty, since a round may write hundreds."""
-        data: dict[str, Any] = {
-            "round": self.round,
-            "kind": self.kind,
-            "text": self.text,
-            "step": self.step,
-        }
-        if self.details:
-            data["details"] = self.details
-        if self.public:
-            data.update(public=self.public, public_round=self.public_round, topics=self.topics)
-        return data
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Entry":

@@ -1,7 +1,8 @@
 """One combatant, as the GM sees it and as the players do."""
 
-from functools import lru_cache
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Final, cast
+
+from msgspec.structs import replace
 
 from delvekit.model import Action, Actor, AppliedEffect
 from delvekit.stats import slots
@@ -18,25 +19,24 @@ from delvekit.tracker.views import (
     PlayerEffect,
 )
 
-_View = TypeVar("_View")
 _Fields = dict[str, Any]
 
 _BANDS: Final[dict[int, Health]] = {HEALTHY: "healthy", WOUNDED: "wounded", BLOODIED: "bloodied"}
-_new: Final[Any] = object.__new__
-_set: Final[Any] = object.__setattr__
-_public_effect: Final = lru_cache(maxsize=4096)(PlayerEffect)  # A crowd shares its effects.
 
 
 class Portrait:
     """It serves while the combatant is like its `double`, and nobody it `mentions` is renamed."""
 
-    def __init__(self, combatant: Combatant, board: Board) -> None:
+    def __init__(self, combatant: Combatant, board: Board, earlier: "Portrait | None") -> None:
+        """It takes from an `earlier` portrait the effects that have not changed since."""
         actor = combatant.actor
         self.double = board.doubles[actor.id]
-        self.mentions = {id for each in actor.effects for id in (each.source, *each.targets) if id}
-        names = {id: board.name(id) for id in self.mentions}
-        effects = [_effect(applied, names) for applied in actor.effects]
-        self._rounds = [applied.left for applied in actor.effects]
+        self.mentions = {each.source for each in actor.effects}
+        for applied in actor.effects:
+            self.mentions.update(applied.targets)
+        known = {} if earlier is None else earlier._still_true(combatant)
+        effects = [_effect(each, known.get(each.number), board) for each in actor.effects]
+        self._rounds = [each.duration for each in effects]
         self._shown = [
             (place, each.name, each.label, each.state)
             for place, each in enumerate(effects)
@@ -61,41 +61,40 @@ class Portrait:
             name=actor.name,
             faction=combatant.faction,
             active=False,
-            effects=self._public_effects(actor),
+            effects=self._public_effects(self._rounds),
             **self._public_vitals(combatant),
         )
 
     def retouch(self, combatant: Combatant) -> None:
         """Catch up with its hit points, and with the rounds that its effects have left."""
         actor = combatant.actor
-        rounds = [applied.left for applied in actor.effects]
+        rounds = [applied.rounds or 0 for applied in actor.effects]
         health = actor.hp, actor.temporary_hp, actor.nonlethal
-        if rounds == self._rounds and health == self._health:
-            return
-        changes, public = _vitals(actor), self._public_vitals(combatant)
         if rounds != self._rounds:
-            changes["effects"] = self._recounted(actor)
-            public["effects"] = self._public_effects(actor)
-        if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
-            changes |= _gated(actor)
-        self.view, self.public = amended(self.view, changes), amended(self.public, public)
+            self.view = replace(self.view, effects=self._recounted(rounds))
+            self.public = replace(self.public, effects=self._public_effects(rounds))
+        if health != self._health:
+            changes = _vitals(actor)
+            if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
+                changes |= _gated(actor)
+            self.view = replace(self.view, **changes)
+            self.public = replace(self.public, **self._public_vitals(combatant))
         self._rounds, self._health = rounds, health
 
-    def _recounted(self, actor: Actor) -> tuple[EffectView, ...]:
+    def _still_true(self, combatant: Combatant) -> dict[int, EffectView]:
+        unchanged = combatant.unchanged_effects(self.double)
+        return {each.id: each for each in self.view.effects if each.id in unchanged}
+
+    def _recounted(self, rounds: list[int]) -> tuple[EffectView, ...]:
         effects = list(self.view.effects)
-        for place, applied in enumerate(actor.effects):
-            if applied.rounds and applied.left != self._rounds[place]:
-                fields: _Fields = effects[place].__dict__.copy()
-                fields["duration"] = applied.left
-                effects[place] = _made(EffectView, fields)
+        for place, left in enumerate(rounds):
+            if left != self._rounds[place]:
+                effects[place] = replace(effects[place], duration=left)
         return tuple(effects)
 
-    def _public_effects(self, actor: Actor) -> tuple[PlayerEffect, ...]:
+    def _public_effects(self, rounds: list[int]) -> tuple[PlayerEffect, ...]:
         return tuple(
-            [
-                _public_effect(name, label, state, actor.effects[place].rounds or 0)
-                for place, name, label, state in self._shown
-            ]
+            [PlayerEffect(name, label, state, rounds[at]) for at, name, label, state in self._shown]
         )
 
     def _public_vitals(self, combatant: Combatant) -> _Fields:
@@ -109,19 +108,6 @@ class Portrait:
             "max_hp": top if friend else None,
             "temporary_hp": actor.temporary_hp if friend else None,
         }
-
-
-def amended(view: _View, changes: _Fields) -> _View:
-    """`dataclasses.replace` at a fraction of the cost, since one round may amend thousands."""
-    fields: _Fields = view.__dict__.copy()
-    fields.update(changes)
-    return _made(type(view), fields)
-
-
-def _made(kind: type[_View], fields: _Fields) -> _View:
-    view: _View = _new(kind)
-    _set(view, "__dict__", fields)
-    return view
 
 
 def _apparent_maximum(actor: Actor) -> int:
@@ -165,7 +151,10 @@ def _damage(action: Action) -> str:
     return ", ".join(f"{part.dice} {part.type}" for part in action.damage)
 
 
-def _effect(applied: AppliedEffect, names: dict[int, str]) -> EffectView:
+def _effect(applied: AppliedEffect, known: EffectView | None, board: Board) -> EffectView:
+    duration = applied.rounds or 0
+    if known is not None:
+        return known if known.duration == duration else replace(known, duration=duration)
     label = applied.effect.label
     return EffectView(
         id=applied.number,
@@ -174,12 +163,12 @@ def _effect(applied: AppliedEffect, names: dict[int, str]) -> EffectView:
         meaning=applied.effect.description or ("" if label is None else label.describe()),
         warnings=() if label is None else tuple(each.message for each in label.warnings),
         state=cast("State", applied.state),
-        duration=applied.rounds or 0,
+        duration=duration,
         hidden=not applied.visible,
         expiry=cast("Expiry", applied.ends_on or "never"),
         tick="start" if applied.clock == "start" else "end",
         source=applied.source or None,
-        source_name=names.get(applied.source, ""),
+        source_name=board.name(applied.source) if applied.source else "",
         targets=applied.targets,
-        target_names=tuple(names[id] for id in applied.targets),
+        target_names=tuple(map(board.name, applied.targets)),
     )

@@ -1,14 +1,11 @@
 """One command being carried out: the board, its dice, and what is said of it."""
 
 from delvekit.combat import Event, Resolver
-from delvekit.combat.events import InitiativeRolled
 from delvekit.dice import Rolls
 from delvekit.labels import Label
 from delvekit.model import Actor
-from delvekit.narration import why
 from delvekit.narration.data import event_kind
-from delvekit.narration.sentences import tell
-from delvekit.narration.steps import working_text
+from delvekit.narration.steps import plain_text
 from delvekit.tracker.board import Board
 from delvekit.tracker.hearsay import hearsay
 from delvekit.tracker.log import Entry, topic
@@ -61,14 +58,15 @@ class Referee:
         events = self._events.copy()
         self._events.clear()
         for event, (public, topics) in zip(events, hearsay(events, self.board), strict=True):
-            text, details = _words(event)
+            text, details = plain_text(event)
             self._write(event_kind(type(event).__name__), text, details, public, topics)
 
     def _write(
         self, kind: str, text: str, details: tuple[str, ...], public: str, topics: tuple[str, ...]
     ) -> None:
         now, shown = self.board.order.round, self.board.notes.shown_round
-        topics = topics if public else ()
+        if not public:
+            shown, topics = 0, ()
         self.entries.append(Entry(now, kind, text, details, public, shown, topics, self._step))
 
 
@@ -81,12 +79,3 @@ def _clocks(board: Board) -> _Clocks:
                 if not bearers or bearers[-1] != id:
                     bearers.append(id)
     return clocks
-
-
-def _words(event: Event) -> tuple[str, tuple[str, ...]]:
-    """An event's sentence, and its arithmetic."""
-    text = tell(event).text
-    if isinstance(event, InitiativeRolled):  # It has no steps, only its number's explanation.
-        rows = why.initiative(event).rows
-        return text, (", ".join(f"{row.amount} {row.source}" for row in rows),)
-    return text, working_text(event)

@@ -2,14 +2,13 @@
 
 from typing import Literal
 
-from delvekit.records import record
+from delvekit.records import Record
 from delvekit.tracker.commands import Expiry, Faction, State, Tick
 
 Health = Literal["healthy", "wounded", "bloodied", "down"]
 
 
-@record
-class Event:
+class Event(Record):
     """One line of the log. Numbers only rise: an undo is a new event, and erases none."""
 
     number: int
@@ -21,8 +20,7 @@ class Event:
     undone: bool = False
 
 
-@record
-class Preset:
+class Preset(Record):
     """An entry of the campaign effects list."""
 
     id: int
@@ -32,8 +30,7 @@ class Preset:
     expiry: Expiry = "never"
 
 
-@record
-class EffectView:
+class EffectView(Record):
     id: int
     name: str
     label: str
@@ -53,16 +50,14 @@ class EffectView:
     target_names: tuple[str, ...]
 
 
-@record
-class ActionView:
+class ActionView(Record):
     id: str
     name: str
     range: str
     damage: str
 
 
-@record
-class CombatantView:
+class CombatantView(Record):
     id: int
     name: str
     faction: Faction
@@ -84,8 +79,7 @@ class CombatantView:
     effects: tuple[EffectView, ...]
 
 
-@record
-class View:
+class View(Record):
     """Everything, for the GM."""
 
     ruleset: str
@@ -104,16 +98,14 @@ class View:
     last_event: int
 
 
-@record
-class PlayerEffect:
+class PlayerEffect(Record):
     name: str
     label: str
     state: State
     duration: int
 
 
-@record
-class PlayerCombatant:
+class PlayerCombatant(Record):
     name: str
     faction: Faction
     active: bool
@@ -125,8 +117,7 @@ class PlayerCombatant:
     effects: tuple[PlayerEffect, ...]
 
 
-@record
-class PlayerView:
+class PlayerView(Record):
     """What players may know. It has no ids, since a gap in them would show a hidden combatant."""
 
     round: int
