@@ -54,6 +54,14 @@ def test_an_action_with_a_conditional_is_refused_until_it_holds(table):
     assert table[3].hp == 8
 
 
+def test_an_action_has_no_odds_until_its_conditional_holds(table):
+    stamp = {"type": "attack", "attacker": ANN, "target": CUR, "action": "stamp"}
+    with pytest.raises(Refusal, match=r'Stamp needs "IFT: Prone"'):
+        table.odds(stamp)
+    table.put(CUR, "Prone")
+    assert table.odds(stamp).hit > 0
+
+
 def test_an_attack_is_explained_with_what_did_not_count(table):
     table.put(ANN, "Bless; ATK: 1 morale")
     table.put(ANN, "Banner; ATK: 2 morale")

@@ -89,12 +89,16 @@ def insist(actor: Actor, action: Action, target: Actor) -> None:
         raise Refusal("cannot-act", f"{actor.name} cannot act.")
     if action.hostile and target.hp == 0:
         raise Refusal("bad-target", f"{target.name} is already dead.")
-    if not action.allows(actor, target):
-        needs = " and ".join(gate.text for gate in action.gates)
-        raise Refusal("bad-target", f'{action.name} needs "{needs}", which does not hold.')
+    insist_on_conditionals(actor, action, target)
     refusal = why_not(actor, action)
     if refusal is not None:
         raise refusal
+
+
+def insist_on_conditionals(actor: Actor, action: Action, target: Actor) -> None:
+    if not action.allows(actor, target):
+        needs = " and ".join(gate.text for gate in action.gates)
+        raise Refusal("bad-target", f'{action.name} needs "{needs}", which does not hold.')
 
 
 def summarise(log: list[Event], target: Actor) -> AttackResult:

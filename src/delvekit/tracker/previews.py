@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from delvekit import combat
 from delvekit.combat import Fight, Resolver
+from delvekit.combat.previews import insist_on_conditionals
 from delvekit.dice import Rolls, SeededRolls, enumerate_rolls, parse_dice
 from delvekit.dice.term import Term
 from delvekit.errors import Refusal
@@ -12,6 +14,14 @@ from delvekit.model import Actor
 from delvekit.tracker import commands, deeds
 from delvekit.tracker.board import Board
 from delvekit.tracker.sheets import damage_of
+
+
+def odds(board: Board, command: commands.Attack) -> combat.Odds:
+    attacker, target = board.get(command.attacker).actor, board.get(command.target).actor
+    action = attacker.action(command.action)
+    if action.hostile:
+        insist_on_conditionals(attacker, action, target)
+    return combat.odds(attacker, target, action)
 
 
 def chance(board: Board, command: commands.Save | commands.Check) -> Fraction:

@@ -219,9 +219,7 @@ class Tracker:
 
     def odds(self, command: commands.Attack | Json) -> combat.Odds:
         """The exact odds of an attack's first strike."""
-        attack = _read_as(command, commands.Attack)
-        attacker, target = self._board.get(attack.attacker), self._board.get(attack.target)
-        return combat.odds(attacker.actor, target.actor, attack.action)
+        return previews.odds(self._board, _read_as(command, commands.Attack))
 
     def chance(self, command: commands.Save | commands.Check | Json) -> Fraction:
         """The exact chance of passing a save or a check."""
