@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, Struct, StructMeta
 
 @dataclass_transform(frozen_default=True)
 class _Described(StructMeta):
-    """Describes each class as a dataclass, so that `dataclasses` and pydantic can read it."""
+    """Describes each class as a dataclass, for `dataclasses` and for pydantic's schemas."""
 
     def __init__(self, name: str, *_: object, **_options: object) -> None:
         names, defaults = self.__struct_fields__, self.__struct_defaults__
@@ -20,7 +20,7 @@ class _Described(StructMeta):
             (each, types[each], field(default=MISSING if default is NODEFAULT else default))
             for each, default in zip(names, defaults, strict=True)
         ]
-        twin: Any = make_dataclass(name, fields, init=False, repr=False, eq=False)
+        twin: Any = make_dataclass(name, fields, init=False, repr=False, eq=False, frozen=True)
         self.__dataclass_fields__ = twin.__dataclass_fields__
         self.__dataclass_params__ = twin.__dataclass_params__
 
@@ -29,4 +29,5 @@ class Record(Struct, metaclass=_Described, frozen=True, cache_hash=True, gc=Fals
     """Like a frozen dataclass, but made, copied, compared and hashed in C.
 
     The garbage collector never visits one, so a record must hold nothing that can lead back to it.
+    Defaults are plain values. Pydantic can write a record, but cannot build one.
     """

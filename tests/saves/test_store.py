@@ -238,7 +238,6 @@ def test_a_full_disk_loses_only_the_command_that_did_not_fit(path):
 def test_a_read_only_folder_is_named_as_the_cause():
     attempts = """
 import os
-from itertools import product
 from pathlib import Path
 from delvekit.saves.store import *
 if os.geteuid() == 0:  # Root may write anywhere.

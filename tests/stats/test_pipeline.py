@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from delvekit import DelvekitError, GivenRolls, PackError
-from delvekit.stats import Bearer, Grant, StatusBonus, Traits, World
+from delvekit.stats import Bearer, Grant, StatusBonus, Traits, World, slots
 
 
 def flat(amount, type="", stat="parry"):
@@ -53,6 +53,21 @@ def test_a_value_is_clamped_last_and_the_breakdown_says_so(hero):
         flat(30, stat="luck"), rules={"stats": {"luck": 0}, "limits": {"luck": {"max": 20}}}
     ).explain("luck")
     assert (luck.value, luck.unclamped) == (20, 30)
+
+
+def test_a_formula_is_explained_afresh_when_what_it_reads_has_changed(hero):
+    actor = hero(labels=["Rage; IF: Bloodied; STR: 4"], strength=10, parry="strength")
+    assert actor.explain("parry").value == 10
+    actor.set_pool("hp", 1)
+    assert actor.explain("parry").value == 14
+
+
+def test_a_breakdown_for_one_subject_does_not_serve_for_another(hero):
+    slayer = {"kind": "defence-modifier", "attribute": "undead", "amount": 50}
+    actor = hero(slayer)
+    subjects = ["", "anyone", "", "undead", "anyone"]
+    values = [actor.trace(slots.DEFENCE_MODIFIER, subject=each).value for each in subjects]
+    assert values == [150, 100, 150, 150, 100]
 
 
 def test_of_one_bonus_type_only_the_largest_counts(hero):

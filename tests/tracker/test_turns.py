@@ -14,7 +14,8 @@ def test_turns_go_down_the_list_and_round_again(table):
 
 def test_initiative_is_rolled_or_typed_and_counts_init(table):
     table.put(4, "INIT: 5")
-    table("roll-initiative", rolls=[1, 2, 8, 4])
+    rolled = table("roll-initiative", rolls=[1, 2, 8, 4])[-1]
+    assert (rolled.text, rolled.details) == ("Dog has initiative 9.", ("4 rolled, +5 initiative",))
     table("set-initiative", combatant=1, initiative=2.5)
     order = [(each.name, each.initiative) for each in table.view().combatants]
     assert order == [("Dog", 9), ("Cur", 8), ("Ann", 2.5), ("Bob", 2)]

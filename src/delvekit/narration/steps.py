@@ -49,6 +49,7 @@ def narrate_steps(happened: Iterable[Event]) -> list[LogLine]:
 def plain_text(event: Event) -> tuple[str, tuple[str, ...]]:
     """An event's sentence and its `working`. What comes up turn after turn is worded once."""
     if type(event) is events.Wounded:
+        # Its sentence begins with the target's name, and _ANYONE has none.
         predicate, sums = _wounding(replace(event, actor=None, target=_ANYONE))
         return event.target.name + predicate, sums
     if type(event) is events.Healed:

@@ -128,7 +128,7 @@ class Store:
         self._db = db
         self._parts: dict[str, str] = {}
         # An old save is upgraded on disk only with its next command, so looking changes nothing.
-        self._migrated = False
+        self._outdated = False
 
     @classmethod
     def create(
@@ -200,7 +200,7 @@ class Store:
         receipt = Receipt(self.last_event, self.last_event + len(events))
         with _faults(self.path), self._db as db:
             db.execute("BEGIN")
-            if self._migrated:
+            if self._outdated:
                 db.execute(f"PRAGMA user_version = {LAYOUT}")
                 db.execute("UPDATE format SET version = ?", (self.format.version,))
                 db.execute("DELETE FROM parts")
@@ -216,7 +216,7 @@ class Store:
                 del self._parts[name]
             else:
                 self._parts[name] = text
-        self._migrated = False
+        self._outdated = False
         self.last_event = receipt.last
         return receipt
 
@@ -268,7 +268,7 @@ class Store:
         with self._db as db:
             db.execute("BEGIN EXCLUSIVE")
             version = self._check()
-            self._migrated = db.execute("PRAGMA user_version").fetchone()[0] < LAYOUT
+            self._outdated = db.execute("PRAGMA user_version").fetchone()[0] < LAYOUT
             for name, text, crc in db.execute("SELECT name, json, crc FROM parts").fetchall():
                 if crc != _checksum(name, text):
                     raise SaveError(self.path, "save-damaged")
@@ -282,7 +282,7 @@ class Store:
             for step in range(version, self.format.version):
                 parts = self.format.migrations[step](parts)
             self._parts = {name: _dump(part) for name, part in parts.items()}
-            self._migrated = True
+            self._outdated = True
 
     def _check(self) -> int:
         """Refuse a file that we must not touch, and give the version of any other."""

@@ -57,7 +57,7 @@ class Stack:
         self.steady = all(rivals.steady for rivals in self.open)
         self.known = False
         self.value = 0
-        # An impersonal one varies only with a roll's descriptors: its latest breakdown is kept.
+        # An impersonal one is the same whoever bears or faces it: its latest breakdown is kept.
         self.impersonal = self.ungated and not self.has_dice and self.formula is None
         self.breakdown: Breakdown | None = None
         self.breakdown_words = 0

@@ -44,7 +44,7 @@ class Board:
         self.presets: tuple[Preset, ...] = ()
         self._kept_presets: tuple[Preset, ...] = ()
         self.doubles: Doubles = {}
-        self.revision = 0  # rises with every change that is accepted
+        self.revision = 0  # while it stays the same, so do the parts
         self._touched: set[int] = set()
         self._outgrown: set[int] = set()  # those of them who are no longer like their doubles
         own = ("order", "notes", "presets", *KINDS)

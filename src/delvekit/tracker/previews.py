@@ -19,8 +19,7 @@ from delvekit.tracker.sheets import damage_of
 def odds(board: Board, command: commands.Attack) -> combat.Odds:
     attacker, target = board.get(command.attacker).actor, board.get(command.target).actor
     action = attacker.action(command.action)
-    if action.hostile:
-        insist_on_conditionals(attacker, action, target)
+    insist_on_conditionals(attacker, action, target)
     return combat.odds(attacker, target, action)
 
 

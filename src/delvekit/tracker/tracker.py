@@ -62,7 +62,7 @@ class Tracker:
         self, pack: Pack, *, seed: int = 0, name: str = "", ruleset: str | None = None
     ) -> None:
         """With a `ruleset` other than the pack's, the table starts with no creatures."""
-        self.name = name
+        self.name = str(name)
         self.seed = check_seed(seed)
         # Told of every change before it is final; if it raises, the change is not made.
         self.keeper: Callable[[Parts, list[Entry]], object] = lambda _parts, _entries: None
