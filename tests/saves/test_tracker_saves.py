@@ -9,7 +9,7 @@ from delvekit.errors import Refusal
 from delvekit.importers.fg import import_fg
 from delvekit.packs import load, loads
 from delvekit.saves.store import Format, SaveError, Store
-from delvekit.saves.tracker import SavedTracker
+from delvekit.saves.tracker import FORMAT, SavedTracker
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ADD = {"type": "add", "creature": "snake"}
@@ -85,6 +85,29 @@ def test_a_command_that_cannot_be_stored_is_not_carried_out(path, pack, monkeypa
         assert saved.tracker.view() == before
 
 
+def test_a_wound_that_could_not_be_stored_does_not_go_in_with_the_next(path, pack, monkeypatch):
+    def full(*_, **__):
+        raise SaveError(path, "disk-full")
+
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        with monkeypatch.context() as patch:
+            patch.setattr(saved.store, "commit", full)
+            with pytest.raises(SaveError):
+                saved.send(HURT)
+        saved.send(ADD)
+    with SavedTracker.open(path, pack) as saved:
+        assert [each.hp for each in saved.tracker.view().combatants] == [8, 8]
+
+
+def test_a_save_that_has_lost_its_hit_points_is_damaged(path, pack):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        saved.store.commit({"vitals": None})
+    with pytest.raises(SaveError, match="damaged"):
+        SavedTracker.open(path, pack)
+
+
 def test_imported_content_lives_in_the_save_and_brings_its_ruleset(path, pack, examples):
     with SavedTracker.create(path, pack) as saved:
         saved.bring(import_fg(examples / "fg-campaign.xml").files)
@@ -120,7 +143,7 @@ def test_a_save_whose_creature_has_left_the_pack_says_so(path, pack):
     SavedTracker.open(path, pack).close()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", range(1, FORMAT.version + 1))
 def test_a_save_of_every_version_still_opens(path, pack, version):
     frozen = json.loads((FIXTURES / f"tracker-{version}.json").read_text())
     Store.create(path, Format("tracker", version), frozen["parts"], frozen["events"]).close()

@@ -8,11 +8,33 @@ from delvekit.errors import DelvekitError
 from delvekit.packs import Pack
 from delvekit.saves.store import Format, Parts, Receipt, SaveError, Store
 from delvekit.tracker import Command, Event, Tracker
+from delvekit.tracker.combatant import HEALTH, ROUNDS
 from delvekit.tracker.commands import read_command
 from delvekit.tracker.log import Entry
 
-# Version 1 has hit points in each combatant's main part, where they are still looked for.
-FORMAT = Format("tracker", version=2, migrations={1: lambda parts: parts})
+VITALS = "vitals"
+
+
+def _bundled(parts: Parts, vitals: Parts) -> Parts:
+    """These parts, with the small ones laid over the earlier `vitals` as a single part.
+
+    A round changes them all, and one row is far quicker to write than hundreds.
+    """
+    small = {name: part for name, part in parts.items() if name.startswith((HEALTH, ROUNDS))}
+    if vitals and not small:
+        return parts
+    rest = {name: part for name, part in parts.items() if name not in small}
+    return rest | {VITALS: {name: part for name, part in (vitals | small).items() if part}}
+
+
+FORMAT = Format(
+    "tracker",
+    version=3,
+    migrations={
+        1: lambda parts: parts,  # Hit points are still looked for in a combatant's main part.
+        2: lambda parts: _bundled(parts, {}),
+    },
+)
 
 
 class SavedTracker:
@@ -22,6 +44,7 @@ class SavedTracker:
         self.store = store
         self.tracker = tracker
         self._sending: tuple[str | None, Any] = (None, None)
+        self._vitals: Parts = store.part(VITALS)
         tracker.keeper = self._keep
 
     @classmethod
@@ -29,7 +52,7 @@ class SavedTracker:
         cls, path: Path, pack: Pack, *, seed: int = 0, name: str = "", ruleset: str | None = None
     ) -> Self:
         tracker = Tracker(pack, seed=seed, name=name, ruleset=ruleset)
-        return cls(Store.create(Path(path), FORMAT, tracker.to_parts()), tracker)
+        return cls(Store.create(Path(path), FORMAT, _bundled(tracker.to_parts(), {})), tracker)
 
     @classmethod
     def open(cls, path: Path, pack: Pack) -> Self:
@@ -75,13 +98,16 @@ class SavedTracker:
 
     def _keep(self, parts: Parts, entries: list[Entry]) -> None:
         id, command = self._sending
-        self.store.commit(parts, entries, command_id=id, command=command)
+        bundled = _bundled(parts, self._vitals)
+        self.store.commit(bundled, entries, command_id=id, command=command)
+        self._vitals = bundled.get(VITALS, self._vitals)
 
 
 def _read(store: Store, pack: Pack) -> Tracker:
     try:
         log = [Entry.from_data(data) for _, data in store.events()]
-        return Tracker.from_parts(pack, store.parts(), log)
+        parts = store.parts()
+        return Tracker.from_parts(pack, parts | parts[VITALS], log)
     except SaveError:
         raise
     except DelvekitError as error:
