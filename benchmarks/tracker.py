@@ -118,13 +118,17 @@ def main() -> int:
         for n in range(REPEATS):
             for command in play(n):
                 timed(command)
-        for _ in range(5):
+        for _ in range(REPEATS):
             timed({"type": "roll-initiative"})
             timed({"type": "next-round"})
         speed = machine_speed(clock)
         for _ in range(5):
             timed({"type": "undo"}, "undo a round")
             timed({"type": "redo"}, "redo a round")
+        for _ in range(5):
+            timed({"type": "add-encounter", "encounter": "reference"})
+            saved.send({"type": "undo"})
+            saved.tracker.view()
         everyone = list(range(1, COMBATANTS + 1))
         for _ in range(5):
             timed({"type": "rest", "combatants": everyone})
