@@ -1,12 +1,10 @@
 """What each command costs at a table of 200 combatants with 10 effects each.
 
 A time covers the command, its write to SQLite, and then both the GM's and the players' views.
-Two cases change every combatant at once: next-round, which plays and explains a turn for each of
-them, and all-tick, one turn that wears every effect at the table. They are listed with the rest.
+Some change every combatant at once: next-round plays and explains a turn for each of them,
+all-tick is one turn that wears every effect at the table, all-gain gives everyone a new effect,
+and all-expire is the round in which it runs out.
 Exits with 1 if any command's median is over the target.
-
-Giving all 200 a new effect, and its running out on all of them, are timed apart, with no target:
-each is 200 changes of sheet, and costs in proportion.
 
 The target is in milliseconds, so the yardstick's speed is printed to show how fast the machine was.
 """
@@ -149,15 +147,12 @@ def main() -> int:
             saved.send({"type": "undo"})
 
     medians = {name: statistics.median(each) for name, each in times.items()}
-    crowds = {name: medians.pop(name) for name in ("all-gain", "all-expire")}
     print(f"{'ms':<16}{'no views':>10}{'median':>10}{'worst':>10}")
     for name, median in medians.items():
         bare, verdict = statistics.median(stored[name]), "  over" * (median >= TARGET_MS)
         print(f"{name:<16}{bare:>10.1f}{median:>10.1f}{max(times[name]):>10.1f}{verdict}")
     print(f"\nThe target is a median under {TARGET_MS} ms.")
     print(f"The yardstick made {speed / 1e6:.2f} million attacks a second, just after next-round.")
-    for name, median in crowds.items():
-        print(f"With no target, {name}: {median:.0f} ms, or {median / COMBATANTS:.2f} a combatant.")
     return int(max(medians.values()) >= TARGET_MS)
 
 

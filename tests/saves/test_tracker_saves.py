@@ -171,3 +171,54 @@ def test_an_older_save_keeps_its_hit_points_through_new_commands_and_their_undoi
         with SavedTracker.open(path, pack) as saved:
             saved.send(command)
             assert hp(saved) == left
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT.version + 1))
+def test_a_save_of_every_version_keeps_its_effects_as_others_come_and_go(path, pack, version):
+    frozen = json.loads((FIXTURES / f"tracker-{version}.json").read_text())
+    Store.create(path, Format("tracker", version), frozen["parts"], frozen["events"]).close()
+    for command, numbers in [
+        (HURT, [1, 2]),
+        ({"type": "remove-effect", "combatant": 1, "effect": 1}, [2]),
+        ({"type": "apply-effect", "combatants": [1], "label": "Prone"}, [2, 3]),
+        ({"type": "undo"}, [2]),
+        ({"type": "undo"}, [1, 2]),
+        ({"type": "redo"}, [2]),
+    ]:
+        with SavedTracker.open(path, pack) as saved:
+            saved.send(command)
+        with SavedTracker.open(path, pack) as saved:
+            assert [each.id for each in saved.tracker.view().combatants[0].effects] == numbers
+
+
+def test_only_the_effect_that_changes_is_stored_again(path, pack):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        for label in ("Prone", "Blinded"):
+            saved.send({"type": "apply-effect", "combatants": [1], "label": label})
+        saved.send({"type": "edit-effect", "combatant": 1, "effect": 2, "state": "off"})
+        step = saved.store.part(f"step/{saved.store.last_event}")
+        assert set(step["parts"]) == {"notes", "effect/1/2"}
+
+
+def test_a_combatant_who_leaves_takes_their_effects_out_of_the_save(path, pack):
+    with SavedTracker.create(path, pack) as saved:
+        saved.send(ADD)
+        saved.send({"type": "apply-effect", "combatants": [1], "label": "Prone"})
+        assert "effect/1/1" in saved.store.parts()
+        saved.send({"type": "remove", "combatant": 1})
+        assert "effect/1/1" not in saved.store.parts()
+
+
+@pytest.mark.parametrize("command", [HURT, {"type": "apply-effect", "label": "Prone"}])
+def test_an_auto_effect_that_the_pack_has_gained_is_stored_with_the_next_change(path, command):
+    text = 'ruleset = "d20"\neffects.slick.label = "AC: 1"\ncreatures.snake.stats.max_hp = 8\n'
+    edited = loads(text + 'creatures.snake.auto_effects = ["slick"]')
+    with SavedTracker.create(path, loads(text)) as saved:
+        saved.send(ADD)
+        saved.send({"type": "next-turn"})
+    with SavedTracker.open(path, edited) as saved:
+        saved.send(command)
+        before = saved.tracker.view()
+    with SavedTracker.open(path, edited) as saved:
+        assert saved.tracker.view() == before

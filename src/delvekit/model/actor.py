@@ -71,8 +71,11 @@ class Actor(Affected):
             twin.settle()
         return twin
 
-    def double(self) -> Actor:
-        """A twin to compare it with or to take its place, which must not be in play beside it."""
+    def double(self, earlier: Actor | None = None) -> Actor:
+        """A twin to compare it with or to take its place, which must not be in play beside it.
+
+        One that will never be in play may share its unchanged effects with an `earlier` double.
+        """
         twin = Actor(self.build, self.own_sheet, self.actions, self.traits, self.world)
         twin.id, twin.side, twin.seed, twin.tactic = self.id, self.side, self.seed, self.tactic
         twin.hp, twin.max_hp, twin.pools = self.hp, self.max_hp, self.pools
@@ -88,7 +91,8 @@ class Actor(Affected):
         if self.wallet is not None:
             twin.wallet = Purse(self.wallet.gold)
         if self.effects:
-            twin.effects = [applied.double() for applied in self.effects]
+            known = {} if earlier is None else {each.number: each for each in earlier.effects}
+            twin.effects = [each.double(known.get(each.number)) for each in self.effects]
             twin.watched = self.watched
         return twin
 
@@ -102,6 +106,10 @@ class Actor(Affected):
         for place, applied in enumerate(self.effects):
             if not applied.is_like(twin.effects[place]):
                 return False
+        return self.effects_applied == twin.effects_applied and self.is_built_like(twin)
+
+    def is_built_like(self, twin: Actor) -> bool:
+        """`is_like`, whatever effects the two have."""
         return (
             self.build is twin.build
             and self.traits is twin.traits
@@ -114,7 +122,6 @@ class Actor(Affected):
             and self.pools == twin.pools
             and self.spent == twin.spent
             and self.experience == twin.experience
-            and self.effects_applied == twin.effects_applied
             and self.remains == twin.remains
             and self.fled == twin.fled
             and self.has_stolen == twin.has_stolen

@@ -213,8 +213,10 @@ class AppliedEffect:
                 gates.append(Gate("Skip", "skip"))
         return replace(bonus, gates=tuple(gates), effect=self.number, secret=not self.visible)
 
-    def double(self) -> AppliedEffect:
-        """A twin that shares its watch, until either is compiled again."""
+    def double(self, earlier: AppliedEffect | None = None) -> AppliedEffect:
+        """A twin that shares its watch, until either is compiled again. An `earlier` may serve."""
+        if earlier is not None and earlier.grant is self.grant and self.is_like(earlier):
+            return earlier
         twin = AppliedEffect(self.effect, self.number, self.effect.duration)
         twin.until, twin.left, twin.clock = self.until, self.left, self.clock
         twin.counting, twin.source, twin.targets = self.counting, self.source, self.targets

@@ -55,11 +55,8 @@ class MissingContent(DelvekitError):  # noqa: N818
     code = "missing-content"
 
 
-def dump_actor(actor: Actor, effects: list[Data] | None = None) -> Data:
-    """Everything about an actor but its world. A shared purse is stored as if it were its own.
-
-    Pass its `effects` if they have been dumped already.
-    """
+def dump_actor(actor: Actor, *, effects: bool = True) -> Data:
+    """Everything about an actor but its world. A shared purse is stored as if it were its own."""
     build = actor.build
     pools = zip(actor.ruleset.pools, actor.pools, strict=True)
     return _fields(actor, _ACTOR) | _unless_empty(
@@ -74,7 +71,7 @@ def dump_actor(actor: Actor, effects: list[Data] | None = None) -> Data:
         rolled={key: _dump_bonuses(bonuses) for key, bonuses in build.rolled.items()},
         pools={pool.name: value for pool, value in pools},
         spent=dict(actor.spent or {}),
-        effects=effects or [dump_effect(applied) for applied in actor.effects],
+        effects=effects and [dump_effect(applied) for applied in actor.effects],
         inventory=actor.belongings and [dump_item(item) for item in actor.belongings.items],
         gold=actor.wallet and actor.wallet.gold,
     )

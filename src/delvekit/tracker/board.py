@@ -8,13 +8,22 @@ from msgspec import to_builtins
 
 from delvekit.errors import Refusal
 from delvekit.packs import Pack
-from delvekit.tracker.combatant import HEALTH, KINDS, MAIN, ROUNDS, Combatant, Parts
+from delvekit.tracker.combatant import (
+    EFFECT,
+    HEALTH,
+    KINDS,
+    MAIN,
+    ROUNDS,
+    Combatant,
+    Parts,
+    rewritten,
+)
 from delvekit.tracker.order import Order
 from delvekit.tracker.views import Preset
 
 NAMELESS = "someone who has left"
 
-# Combatants as their main parts were written. They are never in play, and so never change.
+# Combatants as their parts were written. They are never in play, and so never change.
 Doubles = dict[int, Combatant]
 
 
@@ -46,7 +55,7 @@ class Board:
         self.doubles: Doubles = {}
         self.revision = 0  # while it stays the same, so do the parts
         self._touched: set[int] = set()
-        self._outgrown: set[int] = set()  # those of them who are no longer like their doubles
+        self._next_doubles: dict[int, Combatant | None] = {}  # for those who outgrew their own
         own = ("order", "notes", "presets", *KINDS)
         self.restore({name: part for name, part in parts.items() if name.startswith(own)}, {})
         self.parts = {**self._small_parts(), **self.parts}
@@ -99,8 +108,8 @@ class Board:
             parts[f"{HEALTH}{id}"] = combatant and combatant.health()
             parts[f"{ROUNDS}{id}"] = combatant and combatant.rounds()
             if not (combatant and double and combatant.is_like(double)):
-                self._outgrown.add(id)
-                parts[f"{MAIN}{id}"] = combatant and combatant.main(double, self.parts)
+                new = self._next_doubles[id] = combatant and combatant.double(double)
+                parts |= rewritten(id, double, new)
         return {name: part for name, part in parts.items() if part != self.parts.get(name)}
 
     def accept(self, changes: Parts) -> Doubles:
@@ -112,17 +121,16 @@ class Board:
                 self.parts[name] = part
         self._kept_presets = self.presets
         self.revision += 1
-        outdated = {id: self.doubles.pop(id) for id in self._outgrown & self.doubles.keys()}
-        for id in self._outgrown & self.combatants.keys():
-            self.doubles[id] = self.combatants[id].double()
-        self._touched, self._outgrown = set(), set()
+        outdated = {id: self.doubles.pop(id) for id in self._next_doubles if id in self.doubles}
+        self.doubles |= {id: new for id, new in self._next_doubles.items() if new is not None}
+        self._touched, self._next_doubles = set(), {}
         return outdated
 
     def abandon(self) -> None:
         """Go back to the parts last accepted."""
         for id in self._touched:
             self._place(id, self.doubles.get(id), self.parts)
-        self._touched, self._outgrown, self.presets = set(), set(), self._kept_presets
+        self._touched, self._next_doubles, self.presets = set(), {}, self._kept_presets
         self._read_small_parts()
 
     def restore(self, parts: Parts, doubles: Doubles) -> Doubles:
@@ -132,11 +140,11 @@ class Board:
         """
         state = self.parts | parts
         incoming: dict[int, Combatant | None] = {}
-        for id in {int(name.partition("/")[2]) for name in parts if name.startswith(KINDS)}:
-            main = f"{MAIN}{id}"
-            if main not in parts:
+        outgrown = _owners(parts, (MAIN, EFFECT))
+        for id in _owners(parts, KINDS):
+            if id not in outgrown:
                 incoming[id] = self.doubles[id]
-            elif parts[main] is None:
+            elif state[f"{MAIN}{id}"] is None:
                 incoming[id] = None
             else:
                 incoming[id] = doubles.get(id) or Combatant.from_parts(state, id, self.pack)
@@ -144,7 +152,7 @@ class Board:
             self.presets = tuple(Preset(**preset) for preset in parts["presets"] or ())
         for id, double in incoming.items():
             self._place(id, double, state)
-        self._outgrown = {id for id in incoming if f"{MAIN}{id}" in parts}
+        self._next_doubles = {id: incoming[id] for id in outgrown}
         outdated = self.accept(parts)
         self._read_small_parts()
         return outdated
@@ -163,3 +171,8 @@ class Board:
             self.order = Order.from_data(self.parts["order"])
             notes = Notes(**self.parts["notes"])
             self.notes = replace(notes, departed=dict(notes.departed), withheld=[*notes.withheld])
+
+
+def _owners(parts: Parts, kinds: tuple[str, ...]) -> set[int]:
+    """The combatants who have a part of these kinds."""
+    return {int(name.split("/")[1]) for name in parts if name.startswith(kinds)}

@@ -1,7 +1,8 @@
-"""A combatant, and the three parts of JSON that it is stored as.
+"""A combatant, and the parts of JSON that it is stored as.
 
 Most commands change only hit points and the rounds that effects have left. Those have small parts
-of their own, which overrule the main one, so that a round need not store everyone again.
+of their own, which overrule the rest, so that a round need not store everyone again. Each effect
+is a part too, so that gaining or losing one need not store the others.
 """
 
 from collections.abc import Mapping
@@ -17,7 +18,7 @@ from delvekit.tracker.sheets import creature_of
 
 Parts = dict[str, Any]  # None stands for a part that is absent.
 
-MAIN, HEALTH, ROUNDS = KINDS = "combatant/", "health/", "rounds/"
+MAIN, EFFECT, HEALTH, ROUNDS = KINDS = "combatant/", "effect/", "health/", "rounds/"
 
 _key: Final = lru_cache(maxsize=1024)(str)  # Shared, or each round would keep thousands for undo.
 
@@ -28,40 +29,38 @@ class Combatant:
     faction: Faction
     hidden: bool
     sheet: Sheet | None = None  # for one that is in no pack
+    # Of a double: its effects are not those in its parts, as the format or the pack has changed.
+    stale: bool = False
 
-    def double(self) -> "Combatant":
-        return Combatant(self.actor.double(), self.faction, self.hidden, self.sheet)
+    def double(self, earlier: "Combatant | None" = None) -> "Combatant":
+        actor = self.actor.double(None if earlier is None else earlier.actor)
+        return Combatant(actor, self.faction, self.hidden, self.sheet)
 
     def is_like(self, double: "Combatant") -> bool:
         """Whether the two differ in their small parts at most."""
-        same_side = self.faction == double.faction and self.hidden == double.hidden
-        return same_side and self.actor.is_like(double.actor)
+        return self._matches(double) and self.actor.is_like(double.actor)
 
-    def unchanged_effects(self, double: "Combatant") -> set[int]:
-        """The numbers of the effects that differ from a double's in their rounds at most."""
-        twins = {twin.number: twin for twin in double.actor.effects}
-        return {
-            applied.number
-            for applied in self.actor.effects
-            if applied.number in twins and applied.is_like(twins[applied.number])
-        }
+    def is_built_like(self, double: "Combatant") -> bool:
+        """Whether the two have the same main part."""
+        return self._matches(double) and self.actor.is_built_like(double.actor)
+
+    def _matches(self, double: "Combatant") -> bool:
+        return not double.stale and self.faction == double.faction and self.hidden == double.hidden
 
     def health(self) -> Parts:
         actor = self.actor
-        return {"hp": actor.hp, "temporary_hp": actor.temporary_hp, "nonlethal": actor.nonlethal}
+        return {
+            "hp": actor.hp,
+            "temporary_hp": actor.temporary_hp,
+            "nonlethal": actor.nonlethal,
+            "effects_applied": actor.effects_applied,  # here, so that a new effect spares `main`
+        }
 
     def rounds(self) -> Parts | None:
         return {_key(each.number): each.left for each in self.actor.effects if each.left} or None
 
-    def main(self, double: "Combatant | None", parts: Parts) -> Parts:
-        """Unchanged effects are taken from the `parts` that its `double` is stored in."""
-        known: dict[int, Parts] = {}
-        if double is not None:
-            unchanged = self.unchanged_effects(double)
-            stored: list[Parts] = parts[f"{MAIN}{self.actor.id}"]["actor"].get("effects", [])
-            known = {each["number"]: each for each in stored if each["number"] in unchanged}
-        effects = [known.get(each.number) or _timeless(each) for each in self.actor.effects]
-        actor = dump_actor(self.actor, effects)
+    def main(self) -> Parts:
+        actor = dump_actor(self.actor, effects=False)
         for field in self.health():
             actor.pop(field, None)
         main = {"actor": actor, "faction": self.faction, "hidden": self.hidden}
@@ -75,20 +74,50 @@ class Combatant:
         main = parts[f"{MAIN}{id}"]
         sheet = Sheet.model_validate(main["sheet"]) if "sheet" in main else None
         creature = None if sheet is None else creature_of(sheet, pack)
-        actor = load_actor(_actor_data(parts, id), pack.ruleset, creature=creature)
-        return Combatant(actor, main["faction"], main["hidden"], sheet)
+        data = _actor_data(parts, id)
+        names = _effect_names(id, data.get("effects_applied", 0))
+        effects = [parts[name] for name in names if parts.get(name)]
+        data.setdefault("effects", effects)  # Before format 3, they are inside the main part.
+        actor = load_actor(data, pack.ruleset, creature=creature)
+        apart = {each["number"] for each in effects}
+        stale = "effects" in main["actor"] or apart != {each.number for each in actor.effects}
+        return Combatant(actor, main["faction"], main["hidden"], sheet, stale)
 
     def as_in(self, parts: Mapping[str, Any]) -> "Combatant":
         """A twin of this double, with the small parts' hit points and rounds."""
         twin = self.double()
         actor, data = twin.actor, _actor_data(parts, twin.actor.id)
         actor.temporary_hp, actor.nonlethal = data.get("temporary_hp", 0), data.get("nonlethal", 0)
+        # An edited pack may have given it auto effects that the stored count knows nothing of.
+        numbers = [applied.number for applied in actor.effects]
+        actor.effects_applied = max([data.get("effects_applied", 0), *numbers])
         # With no settling: a double already has the effects and the maximum that go with these.
         actor.hp = min(data.get("hp", 0), actor.max_hp)
         rounds = parts.get(f"{ROUNDS}{actor.id}") or {}
         for applied in actor.effects:
             applied.left = rounds.get(_key(applied.number), applied.left)
         return twin
+
+
+def rewritten(id: int, old: Combatant | None, new: Combatant | None) -> Parts:
+    """The main and effect parts that put a new double in the place of an old one."""
+    parts: Parts = {}
+    if old is not None and old.stale:
+        parts, old = dict.fromkeys(_effect_names(id, old.actor.effects_applied)), None
+    before = set(() if old is None else old.actor.effects)
+    after = [] if new is None else new.actor.effects
+    if new is None or old is None or not new.is_built_like(old):
+        parts[f"{MAIN}{id}"] = None if new is None else new.main()
+    for applied in before.difference(after):
+        parts[f"{EFFECT}{id}/{applied.number}"] = None
+    for applied in after:
+        if applied not in before:
+            parts[f"{EFFECT}{id}/{applied.number}"] = _timeless(applied)
+    return parts
+
+
+def _effect_names(id: int, applied: int) -> list[str]:
+    return [f"{EFFECT}{id}/{number}" for number in range(1, applied + 1)]
 
 
 def _timeless(applied: AppliedEffect) -> Parts:

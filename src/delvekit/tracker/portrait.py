@@ -31,28 +31,22 @@ class Portrait:
         """It takes from an `earlier` portrait the effects that have not changed since."""
         actor = combatant.actor
         self.double = board.doubles[actor.id]
-        self.mentions = {each.source for each in actor.effects}
-        for applied in actor.effects:
-            self.mentions.update(applied.targets)
-        known = {} if earlier is None else earlier._still_true(combatant)
-        effects = [_effect(each, known.get(each.number), board) for each in actor.effects]
+        known = {} if earlier is None else earlier._effects_by_twin()
+        twins = self.double.actor.effects
+        effects = [_effect(e, known.get(twins[at]), board) for at, e in enumerate(actor.effects)]
         self._rounds = [each.duration for each in effects]
-        self._shown = [
-            (place, each.name, each.label, each.state)
-            for place, each in enumerate(effects)
-            if each.name and not each.hidden
-        ]
         self._health = actor.hp, actor.temporary_hp, actor.nonlethal
         self._apparent_maximum = _apparent_maximum(actor)
-        self.view = CombatantView(
+        armed_alike = earlier is not None and earlier.double.actor.actions is actor.actions
+        self.view: CombatantView = CombatantView(
             id=actor.id,
             name=actor.name,
             faction=combatant.faction,
             hidden=combatant.hidden,
             initiative=None,
             acted=False,
-            traits=tuple(label.text for label in actor.creature.carrier.labels),
-            actions=tuple(ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions),
+            traits=tuple([label.text for label in actor.creature.carrier.labels]),
+            actions=earlier.view.actions if earlier and armed_alike else _actions(actor),
             effects=tuple(effects),
             **_vitals(actor),
             **_gated(actor),
@@ -61,7 +55,7 @@ class Portrait:
             name=actor.name,
             faction=combatant.faction,
             active=False,
-            effects=self._public_effects(self._rounds),
+            effects=_in_public(self.view.effects),
             **self._public_vitals(combatant),
         )
 
@@ -72,7 +66,7 @@ class Portrait:
         health = actor.hp, actor.temporary_hp, actor.nonlethal
         if rounds != self._rounds:
             self.view = replace(self.view, effects=self._recounted(rounds))
-            self.public = replace(self.public, effects=self._public_effects(rounds))
+            self.public = replace(self.public, effects=_in_public(self.view.effects))
         if health != self._health:
             changes = _vitals(actor)
             if band(actor.hp, actor.max_hp) != band(self._health[0], actor.max_hp):
@@ -81,9 +75,13 @@ class Portrait:
             self.public = replace(self.public, **self._public_vitals(combatant))
         self._rounds, self._health = rounds, health
 
-    def _still_true(self, combatant: Combatant) -> dict[int, EffectView]:
-        unchanged = combatant.unchanged_effects(self.double)
-        return {each.id: each for each in self.view.effects if each.id in unchanged}
+    def mentions(self, ids: set[int]) -> bool:
+        effects = self.double.actor.effects
+        return any(each.source in ids or not ids.isdisjoint(each.targets) for each in effects)
+
+    def _effects_by_twin(self) -> dict[AppliedEffect, EffectView]:
+        views = self.view.effects
+        return {twin: views[place] for place, twin in enumerate(self.double.actor.effects)}
 
     def _recounted(self, rounds: list[int]) -> tuple[EffectView, ...]:
         effects = list(self.view.effects)
@@ -91,11 +89,6 @@ class Portrait:
             if left != self._rounds[place]:
                 effects[place] = replace(effects[place], duration=left)
         return tuple(effects)
-
-    def _public_effects(self, rounds: list[int]) -> tuple[PlayerEffect, ...]:
-        return tuple(
-            [PlayerEffect(name, label, state, rounds[at]) for at, name, label, state in self._shown]
-        )
 
     def _public_vitals(self, combatant: Combatant) -> _Fields:
         actor, top = combatant.actor, self._apparent_maximum
@@ -108,6 +101,11 @@ class Portrait:
             "max_hp": top if friend else None,
             "temporary_hp": actor.temporary_hp if friend else None,
         }
+
+
+def _in_public(effects: tuple[EffectView, ...]) -> tuple[PlayerEffect, ...]:
+    shown = [each for each in effects if each.name and not each.hidden]
+    return tuple([PlayerEffect(each.name, each.label, each.state, each.duration) for each in shown])
 
 
 def _apparent_maximum(actor: Actor) -> int:
@@ -141,8 +139,12 @@ def _gated(actor: Actor) -> _Fields:
     conditions = vocabulary.terms.conditions
     return {
         "defences": tuple(defences.items()),
-        "conditions": tuple(each.name for key, each in conditions.items() if key in marks),
+        "conditions": tuple([each.name for key, each in conditions.items() if key in marks]),
     }
+
+
+def _actions(actor: Actor) -> tuple[ActionView, ...]:
+    return tuple([ActionView(a.id, a.name, a.range, _damage(a)) for a in actor.actions])
 
 
 def _damage(action: Action) -> str:

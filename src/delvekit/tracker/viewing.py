@@ -41,7 +41,7 @@ class Viewer:
         for combatant in board:
             id = combatant.actor.id
             known = self._portraits.get(id)
-            if known and not renamed.isdisjoint(known.mentions):
+            if known and renamed and known.mentions(renamed):
                 known = None
             if known and known.double is board.doubles[id]:
                 known.retouch(combatant)
