@@ -210,15 +210,53 @@ def test_a_combatant_who_leaves_takes_their_effects_out_of_the_save(path, pack):
         assert "effect/1/1" not in saved.store.parts()
 
 
-@pytest.mark.parametrize("command", [HURT, {"type": "apply-effect", "label": "Prone"}])
-def test_an_auto_effect_that_the_pack_has_gained_is_stored_with_the_next_change(path, command):
-    text = 'ruleset = "d20"\neffects.slick.label = "AC: 1"\ncreatures.snake.stats.max_hp = 8\n'
-    edited = loads(text + 'creatures.snake.auto_effects = ["slick"]')
-    with SavedTracker.create(path, loads(text)) as saved:
-        saved.send(ADD)
-        saved.send({"type": "next-turn"})
-    with SavedTracker.open(path, edited) as saved:
-        saved.send(command)
-        before = saved.tracker.view()
-    with SavedTracker.open(path, edited) as saved:
-        assert saved.tracker.view() == before
+KNIGHT = """
+ruleset = "d20"
+effects = { hex.label = "Hex; ATK: -1", ward.label = "Ward; AC: 1" }
+actions.hex = { automatic = true, effects = [{ effect = "hex", rounds = 5 }] }
+templates.ward.auto_effects = ["ward"]
+templates.pure.auto_effects = [{ effect = "hex", change = "remove" }]
+[creatures.knight]
+stats.max_hp = 6
+actions = ["hex"]
+"""
+JOIN, UNDO, REDO = {"type": "add", "creature": "knight"}, {"type": "undo"}, {"type": "redo"}
+HEX = {"type": "attack", "attacker": 1, "target": 1}
+WARDED = 'auto_effects = ["ward"]'
+WARDED_IF_BLOODIED = 'templates = [{ template = "ward", when = "Bloodied" }]'
+PURE_IF_PRONE = 'templates = [{ template = "pure", when = "Prone" }]'
+
+
+def put(label):
+    return {"type": "apply-effect", "combatants": [1], "label": label}
+
+
+def relabel(effect, label):
+    return {"type": "edit-effect", "combatant": 1, "effect": effect, "label": label}
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "after", "labels"),
+    [
+        ([HEX], "", [relabel(1, "")], [""]),
+        ([HEX, put("A"), put("B")], PURE_IF_PRONE, [relabel(2, "Prone")], ["Prone", "B"]),
+        ([], WARDED, [HURT], ["Ward; AC: 1"]),
+        ([], WARDED, [put("A")], ["A", "Ward; AC: 1"]),
+        ([put("A"), relabel(1, "A")], WARDED, [UNDO], ["A", "Ward; AC: 1"]),
+        ([HURT, HURT | {"damage": "1"}], WARDED_IF_BLOODIED, [UNDO, UNDO], []),
+        ([HURT | {"damage": "4"}, UNDO], WARDED_IF_BLOODIED, [REDO], ["Ward; AC: 1"]),
+    ],
+)
+def test_effects_reopen_as_they_were_left_though_the_pack_was_edited(
+    path, before, edit, after, labels
+):
+    with SavedTracker.create(path, loads(KNIGHT)) as saved:
+        for command in (JOIN, *before):
+            saved.send(command)
+    with SavedTracker.open(path, loads(KNIGHT + edit)) as saved:
+        for command in after:
+            saved.send(command)
+        left = saved.tracker.view()
+    assert [each.label for each in left.combatants[0].effects] == labels
+    with SavedTracker.open(path, loads(KNIGHT + edit)) as saved:
+        assert saved.tracker.view() == left

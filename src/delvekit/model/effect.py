@@ -214,7 +214,10 @@ class AppliedEffect:
         return replace(bonus, gates=tuple(gates), effect=self.number, secret=not self.visible)
 
     def double(self, earlier: AppliedEffect | None = None) -> AppliedEffect:
-        """A twin that shares its watch, until either is compiled again. An `earlier` may serve."""
+        """A twin that shares its watch, until either is compiled again.
+
+        An `earlier` twin is returned if it differs at most in the time that it has left.
+        """
         if earlier is not None and earlier.grant is self.grant and self.is_like(earlier):
             return earlier
         twin = AppliedEffect(self.effect, self.number, self.effect.duration)

@@ -131,9 +131,11 @@ def load_item(data: Data, ruleset: Ruleset) -> Item:
 def dump_effect(applied: AppliedEffect) -> Data:
     effect = applied.effect
     label = effect.label
-    return _fields(applied, _EFFECT) | _unless_empty(
+    data = _fields(applied, _EFFECT)
+    if label is not None and (effect.relabelled or not effect.id):
+        data["label"] = label.text  # Even a blank one overrules the pack's.
+    return data | _unless_empty(
         id=effect.id,
-        label=label is not None and (effect.relabelled or not effect.id) and label.text,
         number=applied.number,
         until=applied.until,
         left=applied.left,

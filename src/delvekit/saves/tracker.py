@@ -21,7 +21,7 @@ def _bundled(parts: Parts, vitals: Parts) -> Parts:
     A round changes them all, and one row is far quicker to write than hundreds.
     """
     small = {name: part for name, part in parts.items() if name.startswith((HEALTH, ROUNDS))}
-    if vitals and not small:
+    if vitals and not small:  # Empty ones are always written, so that a new save has the part.
         return parts
     rest = {name: part for name, part in parts.items() if name not in small}
     return rest | {VITALS: {name: part for name, part in (vitals | small).items() if part}}

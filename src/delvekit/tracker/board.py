@@ -140,8 +140,9 @@ class Board:
         """
         state = self.parts | parts
         incoming: dict[int, Combatant | None] = {}
-        outgrown = _owners(parts, (MAIN, EFFECT))
-        for id in _owners(parts, KINDS):
+        owners, outgrown = _owners(parts, KINDS), _owners(parts, (MAIN, EFFECT))
+        outgrown |= {id for id in owners - outgrown if not self.doubles[id].fits_any_health()}
+        for id in owners:
             if id not in outgrown:
                 incoming[id] = self.doubles[id]
             elif state[f"{MAIN}{id}"] is None:

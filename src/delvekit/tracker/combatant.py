@@ -2,7 +2,8 @@
 
 Most commands change only hit points and the rounds that effects have left. Those have small parts
 of their own, which overrule the rest, so that a round need not store everyone again. Each effect
-is a part too, so that gaining or losing one need not store the others.
+is a part too, so that gaining or losing one need not store the others. Their order is not stored:
+it is that of their numbers, with auto effects last.
 """
 
 from collections.abc import Mapping
@@ -43,6 +44,10 @@ class Combatant:
     def is_built_like(self, double: "Combatant") -> bool:
         """Whether the two have the same main part."""
         return self._matches(double) and self.actor.is_built_like(double.actor)
+
+    def fits_any_health(self) -> bool:
+        """Whether this double suits small parts that may have been stored under another pack."""
+        return not (self.stale or self.actor.restless)
 
     def _matches(self, double: "Combatant") -> bool:
         return not double.stale and self.faction == double.faction and self.hidden == double.hidden
@@ -102,8 +107,9 @@ class Combatant:
 def rewritten(id: int, old: Combatant | None, new: Combatant | None) -> Parts:
     """The main and effect parts that put a new double in the place of an old one."""
     parts: Parts = {}
-    if old is not None and old.stale:
+    if old is not None and old.stale:  # Whatever is stored goes, and all is written afresh.
         parts, old = dict.fromkeys(_effect_names(id, old.actor.effects_applied)), None
+    # Two doubles hold the very same twin of an effect that has not changed.
     before = set(() if old is None else old.actor.effects)
     after = [] if new is None else new.actor.effects
     if new is None or old is None or not new.is_built_like(old):
@@ -116,8 +122,8 @@ def rewritten(id: int, old: Combatant | None, new: Combatant | None) -> Parts:
     return parts
 
 
-def _effect_names(id: int, applied: int) -> list[str]:
-    return [f"{EFFECT}{id}/{number}" for number in range(1, applied + 1)]
+def _effect_names(id: int, count: int) -> list[str]:
+    return [f"{EFFECT}{id}/{number}" for number in range(1, count + 1)]
 
 
 def _timeless(applied: AppliedEffect) -> Parts:

@@ -109,7 +109,7 @@ def edit(referee: Referee, command: commands.EditEffect) -> None:
 def _relabel(referee: Referee, actor: Actor, old: AppliedEffect, label: Label) -> None:
     """Apply it afresh in the old one's place, so that immunity and ability tags are seen to."""
     source = referee.board.combatants.get(old.source)
-    place, before = actor.effects.index(old), actor.effects.copy()
+    before = actor.effects.copy()
     actor.effects.remove(old)
     hp, pools = actor.hp, actor.pools
     actor.settle()
@@ -125,7 +125,8 @@ def _relabel(referee: Referee, actor: Actor, old: AppliedEffect, label: Label) -
     new.number, new.source, new.counting = old.number, old.source, old.counting
     new.state, new.visible, new.ends_on = old.state, old.visible, old.ends_on
     actor.effects.remove(new)
-    actor.effects.insert(place, new)
+    ahead = [e for e in actor.effects if e.number < old.number and e.until != "equipped"]
+    actor.effects.insert(len(ahead), new)
     new.compile(actor.ruleset.vocabulary)
     actor.put_back(hp, pools)  # A maximum that dipped in between costs nothing.
     referee.resolver.use_up(True)
