@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from delvekit.combat import events
 from delvekit.combat.events import Event, Step
+from delvekit.narration import why
 from delvekit.narration.drafts import Draft, Piece, say
 from delvekit.narration.explanations import (
     SWITCHES,
@@ -22,7 +23,7 @@ from delvekit.narration.explanations import (
 )
 from delvekit.narration.lines import LogLine, Tone
 from delvekit.narration.sentences import name, needs, outcome, reading, tell, thrown, wounds
-from delvekit.narration.words import capital, number, signed
+from delvekit.narration.words import capital, number
 from delvekit.stats import Breakdown
 
 REMEMBERED_SUMS = 1024
@@ -54,8 +55,8 @@ def plain_text(event: Event) -> tuple[str, tuple[str, ...]]:
         return event.target.name + predicate, sums
     if type(event) is events.Healed:
         sums = _healing(event.dice, event.roll, event.steps, event.amount)
-    elif type(event) is events.InitiativeRolled:
-        sums = (f"{event.roll} rolled, {signed(event.total - event.roll)} initiative",)
+    elif type(event) is events.InitiativeRolled:  # It has no steps, only its number's explanation.
+        sums = (", ".join([f"{row.amount} {row.source}" for row in why.initiative(event).rows]),)
     else:
         sums = _texts(event)
     return tell(event).text, sums
