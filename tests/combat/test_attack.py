@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import delvekit
 from delvekit import DelvekitError, GivenRolls, Refusal
@@ -257,6 +259,14 @@ class TestWoundResolutions:
         fight = duel(damage="fire 0-9", wounds=rule, known_effects=self.SLEEP)
         result = fight.attack(0, wounds)
         assert ([effect.rounds for effect in result.effects], result.hp_lost) == (rounds, 0)
+
+    @given(wounds=st.integers(0, 9), per=st.integers(1, 10), rounds=st.integers(1, 3))
+    def test_wounds_never_give_an_effect_that_lasts_for_ever(self, duel, wounds, per, rounds):
+        rule = {"poison": {"per": per, "effect": "sleep", "rounds": rounds}}
+        fight = duel(damage="poison 0-9", wounds=rule, known_effects=self.SLEEP)
+        fight.attack(0, wounds)
+        lasting = [effect.rounds for effect in fight.target.effects]
+        assert lasting == ([wounds // per * rounds] if wounds >= per else [])
 
     def test_wounds_can_drain_a_pool(self, duel):
         rule = {"physical": {"per": 4, "drain": "mp", "amount": 3}}

@@ -1,4 +1,5 @@
 import json
+from math import ceil
 
 import pytest
 from hypothesis import given
@@ -122,6 +123,19 @@ def test_the_fight_ends_when_the_last_survivor_dies_of_burning(pack):
     assert (result.winner, result.rounds, result.attacks) == ("party", 3, 2)
 
 
+@given(hp=st.integers(1, 30), burn=st.integers(1, 9), foe_burns=st.booleans())
+def test_a_fight_ends_in_the_round_that_a_side_burns_out(pack, hp, burn, foe_burns):
+    fight = begun(pack, "dummy", "dummy")
+    (burning,) = fight.foes if foe_burns else fight.party
+    burning.set_pool("hp", hp)
+    burning.apply(f"DMGO: {burn} fire")
+    result = fight.run()
+    burns = ceil(hp / burn)
+    # The party's first turn had begun, so its burning starts a round later.
+    ending = ("party", burns) if foe_burns else ("foes", burns + 1)
+    assert (result.winner, result.rounds) == ending
+
+
 def test_what_lasts_until_the_fight_ends_ends_with_it(make_pack):
     pack = make_pack(effects={"zeal": {"label": "Zeal"}}, creatures={"dummy": creature()})
     fight = begun(pack, "dummy", "dummy")
@@ -144,6 +158,14 @@ def test_two_fighters_who_always_counter_do_stop(pack):
     fight = begun(pack, "mirror", "mirror")
     fight.auto()
     assert fight.resolver.attacks == 2
+
+
+@given(party=st.integers(1, 3), foes=st.integers(1, 3), turns=st.integers(1, 12))
+def test_a_counter_is_never_countered(pack, party, foes, turns):
+    fight = begun(pack, f"{party} mirror", f"{foes} mirror")
+    for _ in range(turns):
+        fight.auto()
+    assert fight.resolver.attacks == 2 * turns
 
 
 @pytest.mark.parametrize("stunned_first", [True, False])
